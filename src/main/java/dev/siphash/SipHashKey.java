@@ -1,0 +1,102 @@
+package dev.siphash;
+
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.sip.SipKernel;
+import dev.siphash.internal.sip.SipKernels;
+
+/**
+ * A 16-byte secret for SipHash (Aumasson and Bernstein, 2012). A new key computes SipHash-2-4 with 64-bit tags.
+ *
+ * <pre>{@code
+ * SipHashKey table = SipHashKey.random().withRounds(1, 3);
+ * SipHashKey mac = SipHashKey.fromHex("000102030405060708090a0b0c0d0e0f").withTagBits(128);
+ * assert table.algorithm().equals("SipHash-1-3") && mac.tagLength() == 16;
+ * }</pre>
+ *
+ * <p>With 2-4 rounds or more, SipHash is a pseudorandom function and a MAC for as long as the secret is kept. With 1-3
+ * it is for hash tables. It is not collision-resistant against someone who knows the secret. There is no key schedule,
+ * so a key is cheap to make.
+ */
+public final class SipHashKey extends HashKey {
+    private static final int SECRET_LENGTH = 16;
+
+    private final long k0;
+    private final long k1;
+
+    SipHashKey(long k0, long k1, SipKernel kernel) {
+        super(kernel, kernel.initialState(k0, k1));
+        this.k0 = k0;
+        this.k1 = k1;
+    }
+
+    /** {@return a key with a new secret from {@link java.security.SecureRandom}} */
+    public static SipHashKey random() {
+        return of(Secrets.random(SECRET_LENGTH));
+    }
+
+    /**
+     * {@return the key with the given secret}
+     *
+     * @param secret 16 bytes, which are copied
+     * @throws IllegalArgumentException if the length is wrong
+     */
+    public static SipHashKey of(byte[] secret) {
+        Secrets.checkLength(secret, SECRET_LENGTH);
+        return of(Bytes.getLong(secret, 0), Bytes.getLong(secret, 8));
+    }
+
+    /**
+     * {@return the key with the given secret} The words are those of Guava's {@code Hashing.sipHash24(k0, k1)}.
+     *
+     * @param k0 the secret's first eight bytes, little-endian
+     * @param k1 its last eight
+     */
+    public static SipHashKey of(long k0, long k1) {
+        return new SipHashKey(k0, k1, SipKernels.of(2, 4, false));
+    }
+
+    /**
+     * {@return the key whose secret is written in hex} The digits are in byte order and in either case. The text may
+     * have a byte-order mark, white space around it, one leading {@code 0x}, and spaces, a colon or a hyphen between
+     * bytes.
+     *
+     * @param hex 32 hex digits
+     * @throws IllegalArgumentException if the text holds anything else, or the wrong number of digits
+     */
+    public static SipHashKey fromHex(CharSequence hex) {
+        return of(HexSecret.parse(hex, SECRET_LENGTH));
+    }
+
+    /**
+     * {@return a key with this secret and tag width for SipHash-c-d} 1-3 and 2-4 have the fastest code. Do not use
+     * fewer than 2-4 for a MAC, or fewer than 1-3 for anything.
+     *
+     * @param c the rounds for each eight bytes of message, 1 to 64
+     * @param d the rounds for each eight bytes of tag, 1 to 64
+     * @throws IllegalArgumentException if either is out of range
+     */
+    public SipHashKey withRounds(int c, int d) {
+        Variants.checkRounds(c, d);
+        return new SipHashKey(k0, k1, SipKernels.of(c, d, sip().wide));
+    }
+
+    /**
+     * {@return a key with this secret and these rounds for another tag width} The two widths are different functions:
+     * the short tag is not a part of the long one.
+     *
+     * @param bits 64 or 128
+     * @throws IllegalArgumentException for any other width
+     */
+    public SipHashKey withTagBits(int bits) {
+        return new SipHashKey(k0, k1, SipKernels.of(sip().c, sip().d, Variants.isWide(bits, Long.SIZE)));
+    }
+
+    @Override
+    public byte[] exportSecret() {
+        return Secrets.toBytes(k0, k1);
+    }
+
+    private SipKernel sip() {
+        return (SipKernel) kernel;
+    }
+}

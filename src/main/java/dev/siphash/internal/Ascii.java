@@ -1,0 +1,76 @@
+package dev.siphash.internal;
+
+/** Shortcuts for strings that turn out to be ASCII, whose chars are their own UTF-8. */
+final class Ascii {
+    /** A packed word is negative when one of its chars is not ASCII. */
+    private static final long NOT_ASCII = -1;
+
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private Ascii() {}
+
+    /** Packs the first eight chars of {@code text}, or as many as it has, from loads that overlap. */
+    static long lowWord(String text) {
+        int length = text.length();
+        if (length >= 4) {
+            int second = Math.min(length, 8) - 4;
+            return packFour(text, 0) | (packFour(text, second) << (8 * second));
+        }
+        if (length == 0) {
+            return 0;
+        }
+        int middle = length >> 1;
+        int last = length - 1;
+        long a = text.charAt(0);
+        long b = text.charAt(middle);
+        long c = text.charAt(last);
+        return (a | b | c) < 0x80 ? a | (b << (8 * middle)) | (c << (8 * last)) : NOT_ASCII;
+    }
+
+    /** Packs the chars after the first eight, of fewer than sixteen. */
+    static long highWord(String text) {
+        int length = text.length();
+        if (length < 8) {
+            return 0;
+        }
+        long lastEight = packFour(text, length - 8) | (packFour(text, length - 4) << 32);
+        return lastEight >> 8 >> (8 * (15 - length));
+    }
+
+    private static long packFour(String text, int index) {
+        int a = text.charAt(index);
+        int b = text.charAt(index + 1);
+        int c = text.charAt(index + 2);
+        int d = text.charAt(index + 3);
+        return (a | b | c | d) < 0x80 ? a | (b << 8) | (c << 16) | (d << 24) : NOT_ASCII;
+    }
+
+    /**
+     * Copies chars {@code from} to {@code to} as bytes, and tells whether they were all ASCII. Overwrites eight more
+     * bytes of {@code target}.
+     */
+    @SuppressWarnings("deprecation") // The only bulk read of a String's bytes that allocates nothing.
+    static boolean copy(String text, int from, int to, byte[] target, int offset) {
+        if (!isLatin1(text, from, to)) {
+            return false;
+        }
+        text.getBytes(from, to, target, offset);
+        int end = offset + (to - from);
+        Bytes.putLong(target, end, 0);
+        long seen = 0;
+        for (int i = offset; i < end; i += 8) {
+            seen |= Bytes.getLong(target, i);
+        }
+        return (seen & HIGH_BITS) == 0;
+    }
+
+    /** For a string stored as one byte a char, C2 sees that the test cannot fail and deletes the loop. */
+    private static boolean isLatin1(String text, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (text.charAt(i) > 0xff) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

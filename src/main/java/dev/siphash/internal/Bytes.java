@@ -1,0 +1,92 @@
+package dev.siphash.internal;
+
+import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
+import static java.lang.invoke.MethodHandles.byteBufferViewVarHandle;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+
+/**
+ * Little-endian access to <i>memory</i>: a {@code byte[]} or a {@link ByteBuffer}, passed as {@code Object}.
+ *
+ * <p>A wrapper type would be allocated wherever escape analysis gave up. The type test costs nothing in a loop, since
+ * C2 moves it out. A buffer's position and byte order are neither used nor changed.
+ */
+public final class Bytes {
+    private static final VarHandle ARRAY_LONG = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+    private static final VarHandle ARRAY_INT = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
+    private static final VarHandle BUFFER_LONG = byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
+    private static final VarHandle BUFFER_INT = byteBufferViewVarHandle(int[].class, LITTLE_ENDIAN);
+
+    private Bytes() {}
+
+    public static long getLong(Object memory, int index) {
+        return memory instanceof byte[]
+                ? (long) ARRAY_LONG.get((byte[]) memory, index)
+                : (long) BUFFER_LONG.get((ByteBuffer) memory, index);
+    }
+
+    public static long getUnsignedInt(Object memory, int index) {
+        return Integer.toUnsignedLong(getInt(memory, index));
+    }
+
+    public static int getInt(Object memory, int index) {
+        return memory instanceof byte[]
+                ? (int) ARRAY_INT.get((byte[]) memory, index)
+                : (int) BUFFER_INT.get((ByteBuffer) memory, index);
+    }
+
+    public static long getUnsignedByte(Object memory, int index) {
+        return (memory instanceof byte[] ? ((byte[]) memory)[index] : ((ByteBuffer) memory).get(index)) & 0xffL;
+    }
+
+    /** The {@code length % 8} bytes that follow a range's whole words, as a number. Reads only inside the range. */
+    public static long tail(Object memory, int offset, int length) {
+        if (length < 8) {
+            return partialWord(memory, offset, length);
+        }
+        // Two shifts, as Java takes a shift by 64 for a shift by 0.
+        return getLong(memory, offset + length - 8) >>> 1 >>> (63 - 8 * (length & 7));
+    }
+
+    /** 0 to 7 bytes as a number, from loads that overlap. */
+    public static long partialWord(Object memory, int offset, int length) {
+        if (length >= 4) {
+            int second = length - 4;
+            return getUnsignedInt(memory, offset) | (getUnsignedInt(memory, offset + second) << (8 * second));
+        }
+        if (length == 0) {
+            return 0;
+        }
+        int middle = length >> 1;
+        int last = length - 1;
+        return getUnsignedByte(memory, offset)
+                | (getUnsignedByte(memory, offset + middle) << (8 * middle))
+                | (getUnsignedByte(memory, offset + last) << (8 * last));
+    }
+
+    public static void putLong(Object memory, int index, long value) {
+        if (memory instanceof byte[] array) {
+            ARRAY_LONG.set(array, index, value);
+        } else {
+            BUFFER_LONG.set((ByteBuffer) memory, index, value);
+        }
+    }
+
+    public static void putInt(Object memory, int index, int value) {
+        if (memory instanceof byte[] array) {
+            ARRAY_INT.set(array, index, value);
+        } else {
+            BUFFER_INT.set((ByteBuffer) memory, index, value);
+        }
+    }
+
+    public static void copy(Object memory, int offset, byte[] target, int targetOffset, int length) {
+        if (memory instanceof byte[] array) {
+            System.arraycopy(array, offset, target, targetOffset, length);
+        } else {
+            ((ByteBuffer) memory).get(offset, target, targetOffset, length);
+        }
+    }
+}

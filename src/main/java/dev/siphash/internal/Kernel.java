@@ -1,0 +1,50 @@
+package dev.siphash.internal;
+
+/**
+ * One hash function, without a key: all that a family has to supply.
+ *
+ * <p>A kernel is immutable, and its state is a {@code long[]} that the caller owns. A key holds the initial state and
+ * never changes it, so a one-shot hash is a single call of {@link #finish}. A stream copies that state and calls
+ * {@link #absorb} first. Messages and tags are {@linkplain Bytes memory}, whose ranges the caller has checked.
+ */
+public abstract class Kernel {
+    /**
+     * Streams are absorbed in multiples of this. Every family's block divides it, and none uses more of the message
+     * length than its value mod 256, which is then the same for the rest as for the whole. So nothing counts bytes.
+     */
+    public static final int STRIDE = 256;
+
+    /** The longest state of any family, in words. */
+    public static final int MAX_STATE_WORDS = 16;
+
+    /** Messages shorter than this can go to {@link #hashShort}. */
+    public static final int SHORT_LIMIT = 16;
+
+    private final int tagLength;
+
+    protected Kernel(int tagLength) {
+        this.tagLength = tagLength;
+    }
+
+    public final int tagLength() {
+        return tagLength;
+    }
+
+    public abstract String algorithm();
+
+    /** Advances {@code state} over a multiple of {@link #STRIDE} bytes. */
+    public abstract void absorb(long[] state, Object in, int offset, int length);
+
+    /** Hashes the rest of a message, of any length, and gives the tag to {@code output}. Only reads {@code state}. */
+    public abstract long finish(
+            long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset);
+
+    /** The first tag word of a message held in two little-endian words, zero past its length. */
+    public long hashShort(long[] state, long low, long high, int length) {
+        try (Accumulator message = Accumulator.borrow(this, state)) {
+            message.putWord(low, Math.min(length, 8));
+            message.putWord(high, Math.max(length - 8, 0));
+            return message.hash();
+        }
+    }
+}

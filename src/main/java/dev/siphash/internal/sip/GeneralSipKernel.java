@@ -1,0 +1,101 @@
+package dev.siphash.internal.sip;
+
+import static java.lang.Long.rotateLeft;
+
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Output;
+
+/** SipHash with any round counts. */
+public final class GeneralSipKernel extends SipKernel {
+    public GeneralSipKernel(int c, int d, boolean wide) {
+        super(c, d, wide);
+    }
+
+    // spotless:off
+    @Override
+    public void absorb(long[] state, Object in, int offset, int length) {
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        int words = length >>> 3;
+        for (int i = 0; i < words; i++) {
+            long m = Bytes.getLong(in, offset + 8 * i);
+            v3 ^= m;
+            for (int round = 0; round < c; round++) {
+                v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
+                v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+            }
+            v0 ^= m;
+        }
+        state[0] = v0; state[1] = v1; state[2] = v2; state[3] = v3;
+    }
+
+    @Override
+    public long finish(long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset) {
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        int words = length >>> 3;
+        for (int i = 0; i < words; i++) {
+            long m = Bytes.getLong(in, offset + 8 * i);
+            v3 ^= m;
+            for (int round = 0; round < c; round++) {
+                v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
+                v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+            }
+            v0 ^= m;
+        }
+
+        long last = lastWord(in, offset, length);
+        v3 ^= last;
+        for (int round = 0; round < c; round++) {
+            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
+            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+        }
+        v0 ^= last;
+
+        v2 ^= finalMark;
+        for (int round = 0; round < d; round++) {
+            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
+            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+        }
+        long result = output.accept(v0 ^ v1 ^ v2 ^ v3, tag, tagOffset);
+        if (output == Output.FIRST_WORD || !wide) {
+            return result;
+        }
+
+        v1 ^= 0xdd;
+        for (int round = 0; round < d; round++) {
+            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
+            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+        }
+        return result | output.accept(v0 ^ v1 ^ v2 ^ v3, tag, tagOffset + 8);
+    }
+
+    @Override
+    public long hashShort(long[] state, long low, long high, int length) {
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        long last = low;
+        if (length >= 8) {
+            v3 ^= low;
+            for (int round = 0; round < c; round++) {
+                v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
+                v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+            }
+            v0 ^= low;
+            last = high;
+        }
+
+        last |= (long) length << 56;
+        v3 ^= last;
+        for (int round = 0; round < c; round++) {
+            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
+            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+        }
+        v0 ^= last;
+
+        v2 ^= finalMark;
+        for (int round = 0; round < d; round++) {
+            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
+            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+        }
+        return v0 ^ v1 ^ v2 ^ v3;
+    }
+    // spotless:on
+}

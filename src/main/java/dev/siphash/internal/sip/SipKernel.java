@@ -1,0 +1,52 @@
+package dev.siphash.internal.sip;
+
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Kernel;
+
+/**
+ * SipHash-c-d. The state is {@code v0, v1, v2, v3}.
+ *
+ * <p>The subclasses repeat the round, because a Java method cannot return four words and a state object is allocated
+ * wherever C2 declines to inline. Each round is the same two lines, one for each half, so that a wrong character
+ * shows. {@link GeneralSipKernel} is the one to read first.
+ */
+public abstract class SipKernel extends Kernel {
+    /** Rounds for each word. */
+    public final int c;
+
+    /** Rounds for each word of the tag. */
+    public final int d;
+
+    /** Whether the tag has 128 bits. */
+    public final boolean wide;
+
+    /** What {@code v2} is XORed with before the final rounds. */
+    final long finalMark;
+
+    SipKernel(int c, int d, boolean wide) {
+        super(wide ? 16 : 8);
+        this.c = c;
+        this.d = d;
+        this.wide = wide;
+        this.finalMark = wide ? 0xee : 0xff;
+    }
+
+    @Override
+    public final String algorithm() {
+        return (wide ? "SipHash128-" : "SipHash-") + c + "-" + d;
+    }
+
+    public final long[] initialState(long k0, long k1) {
+        return new long[] {
+            k0 ^ 0x736f6d6570736575L,
+            k1 ^ 0x646f72616e646f6dL ^ (wide ? 0xee : 0),
+            k0 ^ 0x6c7967656e657261L,
+            k1 ^ 0x7465646279746573L
+        };
+    }
+
+    /** The bytes left over, with the length mod 256 in the top byte. */
+    static long lastWord(Object in, int offset, int length) {
+        return Bytes.tail(in, offset, length) | ((long) length << 56);
+    }
+}

@@ -1,0 +1,5 @@
+/** SipHash kernels. Not API. */
+@NullMarked
+package dev.siphash.internal.sip;
+
+import org.jspecify.annotations.NullMarked;
