@@ -17,9 +17,12 @@
     <guava.version>33.8.0-jre</guava.version>
     <jmh.version>1.37</jmh.version>
     <errorprone.args>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</errorprone.args>
+    <vector.lint>-Xlint:all</vector.lint>
+    <vector.werror/>
     <!-- Tests that take gigabytes or minutes. CI clears this. -->
     <excludedGroups>large</excludedGroups>
     <argLine/>
+    <test.output>test-classes</test.output>
   </properties>
 
   <dependencyManagement>
@@ -97,6 +100,8 @@
   </dependencies>
 
   <build>
+    <testOutputDirectory>${project.build.directory}/${test.output}</testOutputDirectory>
+
     <pluginManagement>
       <plugins>
         <plugin>
@@ -126,9 +131,46 @@
           <execution>
             <id>default-compile</id>
             <configuration>
+              <excludes>
+                <exclude>dev/siphash/internal/vector/**</exclude>
+              </excludes>
               <compilerArgs>
                 <arg>-Xlint:all</arg>
                 <arg>-Werror</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>${errorprone.args}</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+          <!-- Apart from the rest, because JDK 17 has no way to silence its warning about an incubating module. -->
+          <execution>
+            <id>vector-loops</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>module-info.java</include>
+                <include>dev/siphash/internal/vector/**</include>
+              </includes>
+              <compilerArgs>
+                <arg>--add-modules=jdk.incubator.vector</arg>
+                <arg>--add-reads=dev.siphash=jdk.incubator.vector</arg>
+                <arg>${vector.lint}</arg>
+                <arg>${vector.werror}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone.args}</arg>
@@ -151,7 +193,6 @@
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
-              <proc>none</proc>
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/examples</root>
@@ -249,10 +290,22 @@
 
   <profiles>
     <profile>
+      <id>strict-vector-loops</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <properties>
+        <vector.lint>-Xlint:all,-incubating</vector.lint>
+        <vector.werror>-Werror</vector.werror>
+      </properties>
+    </profile>
+
+    <profile>
       <id>jmh</id>
       <properties>
         <!-- A suite or a pattern of benchmark names, then any JMH options. See docs/benchmarks.md. -->
         <bench>headline</bench>
+        <test.output>jmh-classes</test.output>
         <skipTests>true</skipTests>
         <jacoco.skip>true</jacoco.skip>
         <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -309,17 +362,11 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
-                <id>benchmarks</id>
-                <phase>test-compile</phase>
-                <goals>
-                  <goal>testCompile</goal>
-                </goals>
+                <id>default-testCompile</id>
                 <configuration>
-                  <useModulePath>false</useModulePath>
-                  <compileSourceRoots>
+                  <compileSourceRoots combine.self="override">
                     <root>${project.basedir}/src/jmh/java</root>
                   </compileSourceRoots>
-                  <outputDirectory>${project.build.directory}/jmh-classes</outputDirectory>
                   <generatedTestSourcesDirectory>${project.build.directory}/jmh-sources</generatedTestSourcesDirectory>
                   <annotationProcessorPaths>
                     <path>

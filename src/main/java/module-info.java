@@ -1,9 +1,20 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Fast keyed hashes, and hash maps that cannot be flooded. Start at {@link dev.siphash.HashKey}. */
+/**
+ * Fast keyed hashes, and hash maps that cannot be flooded. Start at {@link dev.siphash.HashKey} or
+ * {@link dev.siphash.collect.SipHashMap}.
+ *
+ * @provides java.security.Provider {@link dev.siphash.jca.SipHashProvider}
+ */
 @NullMarked
 module dev.siphash {
+    // jdk.incubator.vector is read at run time instead: naming it here would fail every user's -Werror build.
     requires static org.jspecify;
 
     exports dev.siphash;
+    exports dev.siphash.collect;
+    exports dev.siphash.jca;
+
+    provides java.security.Provider with
+            dev.siphash.jca.SipHashProvider;
 }

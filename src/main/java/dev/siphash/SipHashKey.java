@@ -1,6 +1,9 @@
 package dev.siphash;
 
+import static java.util.Objects.checkFromIndexSize;
+
 import dev.siphash.internal.Bytes;
+import dev.siphash.internal.sip.LongsLoop;
 import dev.siphash.internal.sip.SipKernel;
 import dev.siphash.internal.sip.SipKernels;
 
@@ -24,7 +27,7 @@ public final class SipHashKey extends HashKey {
     private final long k1;
 
     SipHashKey(long k0, long k1, SipKernel kernel) {
-        super(kernel, kernel.initialState(k0, k1));
+        super(kernel, SipKernel.initialState(k0, k1, kernel.wide));
         this.k0 = k0;
         this.k1 = k1;
     }
@@ -89,6 +92,19 @@ public final class SipHashKey extends HashKey {
      */
     public SipHashKey withTagBits(int bits) {
         return new SipHashKey(k0, k1, SipKernels.of(sip().c, sip().d, Variants.isWide(bits, Long.SIZE)));
+    }
+
+    /**
+     * Hashes many numbers, side by side where {@linkplain Simd vector instructions} are in use. Each {@code out[i]}
+     * becomes {@code hashLong(in[i])}.
+     *
+     * @param in the numbers
+     * @param out receives the hashes; it may be {@code in} itself, and any further elements are left alone
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code in}
+     */
+    public void hashLongs(long[] in, long[] out) {
+        checkFromIndexSize(0, in.length, out.length);
+        LongsLoop.hashAll(sip(), initialState, in, out);
     }
 
     @Override

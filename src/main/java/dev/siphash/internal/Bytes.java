@@ -22,8 +22,8 @@ public final class Bytes {
     private Bytes() {}
 
     public static long getLong(Object memory, int index) {
-        return memory instanceof byte[]
-                ? (long) ARRAY_LONG.get((byte[]) memory, index)
+        return memory instanceof byte[] array
+                ? (long) ARRAY_LONG.get(array, index)
                 : (long) BUFFER_LONG.get((ByteBuffer) memory, index);
     }
 
@@ -32,13 +32,13 @@ public final class Bytes {
     }
 
     public static int getInt(Object memory, int index) {
-        return memory instanceof byte[]
-                ? (int) ARRAY_INT.get((byte[]) memory, index)
+        return memory instanceof byte[] array
+                ? (int) ARRAY_INT.get(array, index)
                 : (int) BUFFER_INT.get((ByteBuffer) memory, index);
     }
 
     public static long getUnsignedByte(Object memory, int index) {
-        return (memory instanceof byte[] ? ((byte[]) memory)[index] : ((ByteBuffer) memory).get(index)) & 0xffL;
+        return (memory instanceof byte[] array ? array[index] : ((ByteBuffer) memory).get(index)) & 0xffL;
     }
 
     /** The {@code length % 8} bytes that follow a range's whole words, as a number. Reads only inside the range. */

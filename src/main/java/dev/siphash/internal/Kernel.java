@@ -15,7 +15,7 @@ public abstract class Kernel {
     public static final int STRIDE = 256;
 
     /** The longest state of any family, in words. */
-    public static final int MAX_STATE_WORDS = 16;
+    public static final int MAX_STATE_WORDS = 20;
 
     /** Messages shorter than this can go to {@link #hashShort}. */
     public static final int SHORT_LIMIT = 16;

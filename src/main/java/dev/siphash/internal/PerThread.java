@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  * price is one new object after a garbage collection.
  */
 public final class PerThread<T> {
+    @SuppressWarnings("ThreadLocalUsage") // Every PerThread is itself a constant.
     private final ThreadLocal<@Nullable WeakReference<T>> slot = new ThreadLocal<>();
+
     private final Supplier<T> factory;
 
     public PerThread(Supplier<T> factory) {

@@ -21,7 +21,7 @@ public abstract class SipKernel extends Kernel {
     public final boolean wide;
 
     /** What {@code v2} is XORed with before the final rounds. */
-    final long finalMark;
+    public final long finalMark;
 
     SipKernel(int c, int d, boolean wide) {
         super(wide ? 16 : 8);
@@ -36,7 +36,7 @@ public abstract class SipKernel extends Kernel {
         return (wide ? "SipHash128-" : "SipHash-") + c + "-" + d;
     }
 
-    public final long[] initialState(long k0, long k1) {
+    public static long[] initialState(long k0, long k1, boolean wide) {
         return new long[] {
             k0 ^ 0x736f6d6570736575L,
             k1 ^ 0x646f72616e646f6dL ^ (wide ? 0xee : 0),

@@ -1,0 +1,51 @@
+package dev.siphash;
+
+import dev.siphash.internal.VectorGate;
+import dev.siphash.internal.highway.HighwayKernel;
+import dev.siphash.internal.sip.LongsLoop;
+import dev.siphash.internal.tree.SipTreeKernel;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/**
+ * Tells whether vector instructions are in use. They speed up {@link HighwayHashKey}, {@link SipTreeHashKey} and
+ * {@link SipHashKey#hashLongs}, and never change a result.
+ *
+ * <p>To allow them, start the JVM with {@code --add-modules jdk.incubator.vector}. To forbid them all the same, add
+ * {@code -Ddev.siphash.vector=false}. Each function starts on scalar code. After it has hashed 64 MiB, a short-lived
+ * daemon thread warms its vector code up, and switches to it only if it gives the same answers faster.
+ */
+public final class Simd {
+    private Simd() {}
+
+    /**
+     * {@return which path is in use and why, for a log} The text starts with {@code vector} if any function uses
+     * vectors, and with {@code scalar} if none does. The rest is for people, and may change.
+     *
+     * <p>To be able to answer, the first call does any warm-up that is still to come, which takes a few seconds. A server
+     * can call it at start-up to have vectors from its first message.
+     */
+    public static String status() {
+        Map<String, List<String>> functionsByVerdict = new LinkedHashMap<>();
+        for (VectorGate<?> gate : List.of(
+                HighwayKernel.HIGHWAY_64.gate(),
+                SipTreeKernel.TREE_2_4.gate(),
+                SipTreeKernel.TREE_1_3.gate(),
+                LongsLoop.GATE)) {
+            functionsByVerdict
+                    .computeIfAbsent(gate.settle(), verdict -> new ArrayList<>())
+                    .add(gate.name());
+        }
+        StringJoiner status = new StringJoiner("; ");
+        List<String> vectorised = functionsByVerdict.remove(VectorGate.OPEN);
+        if (vectorised != null) {
+            status.add("vector for " + String.join(", ", vectorised) + ": it gave the same answers faster");
+        }
+        functionsByVerdict.forEach(
+                (reason, functions) -> status.add("scalar for " + String.join(", ", functions) + ": " + reason));
+        return status.toString();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.siphash.collect;
+
+import static dev.siphash.collect.OrderedTable.ABSENT;
+
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A fail-fast walk over a table's positions. */
+final class TableIterator<T extends @Nullable Object> implements Iterator<T> {
+    private final OrderedTable<?, ?> table;
+    private final IntFunction<T> elementAt;
+    private int expectedModCount;
+    private int current = ABSENT;
+    private int next;
+
+    TableIterator(OrderedTable<?, ?> table, IntFunction<T> elementAt) {
+        this.table = table;
+        this.elementAt = elementAt;
+        this.expectedModCount = table.modCount();
+        this.next = table.first();
+    }
+
+    @Override
+    public boolean hasNext() {
+        return next != ABSENT;
+    }
+
+    @Override
+    public T next() {
+        table.checkUnchangedSince(expectedModCount);
+        if (next == ABSENT) {
+            throw new NoSuchElementException();
+        }
+        current = next;
+        next = table.after(current);
+        return elementAt.apply(current);
+    }
+
+    @Override
+    public void remove() {
+        if (current == ABSENT) {
+            throw new IllegalStateException("remove() must follow next()");
+        }
+        table.checkUnchangedSince(expectedModCount);
+        table.removeAt(current);
+        expectedModCount = table.modCount();
+        current = ABSENT;
+    }
+}

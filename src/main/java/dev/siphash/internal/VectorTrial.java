@@ -1,0 +1,47 @@
+package dev.siphash.internal;
+
+import java.util.SplittableRandom;
+import java.util.function.LongSupplier;
+import java.util.function.ToIntBiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Races a vector loop against its scalar twin on throwaway data. This warms the loop up, checks each of its answers
+ * from the interpreter's to C2's, and finds out whether this JVM and CPU really run it well.
+ *
+ * @param exercise runs a loop on the data and returns a digest of its answers
+ * @param clock gives nanoseconds
+ */
+record VectorTrial<T>(T scalar, ToIntBiFunction<T, byte[]> exercise, LongSupplier clock) {
+    static final long PATIENCE_NANOS = 10_000_000_000L;
+
+    /** A lead of so many races is not luck, and is enough calls for C2 to have compiled the whole method. */
+    static final int LEAD_NEEDED = 1000;
+
+    private static final int DATA_LENGTH = 8192;
+
+    /** Why the loop should not be used, or null if it should. */
+    @Nullable
+    String objection(T vector) {
+        SplittableRandom random = new SplittableRandom(0);
+        byte[] data = new byte[DATA_LENGTH];
+        long begin = clock.getAsLong();
+        int lead = 0;
+        while (lead < LEAD_NEEDED) {
+            random.nextBytes(data);
+            long start = clock.getAsLong();
+            int expected = exercise.applyAsInt(scalar, data);
+            long middle = clock.getAsLong();
+            int actual = exercise.applyAsInt(vector, data);
+            long end = clock.getAsLong();
+            if (actual != expected) {
+                return "the vector loop gave a wrong answer";
+            }
+            if (end - begin > PATIENCE_NANOS) {
+                return "the vector loop is no faster on this JVM and CPU";
+            }
+            lead = end - middle < middle - start ? lead + 1 : Math.max(lead - 1, 0);
+        }
+        return null;
+    }
+}
