@@ -1,0 +1,69 @@
+package dev.siphash.bench;
+
+import dev.siphash.HalfSipHashKey;
+import dev.siphash.HighwayHashKey;
+import dev.siphash.SipHashKey;
+import dev.siphash.SipTreeHashKey;
+import java.nio.ByteBuffer;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** The other families on their scalar kernels. */
+@State(Scope.Thread)
+public class FamilyBenchmark {
+    @Param({"32", "2048"})
+    public int size;
+
+    private final HighwayHashKey highway = HighwayHashKey.of(Inputs.bytes(32));
+    private final SipTreeHashKey tree24 = SipTreeHashKey.of(Inputs.bytes(32));
+    private final SipTreeHashKey tree13 = tree24.withRounds(1, 3);
+    private final SipHashKey sip24 = Inputs.sipKey();
+    private final HalfSipHashKey half = HalfSipHashKey.of(Inputs.bytes(8));
+    private byte[] message;
+    private ByteBuffer direct;
+
+    @Setup
+    public void setUp() {
+        message = Inputs.bytes(size);
+        direct = Inputs.direct(message);
+    }
+
+    @Benchmark
+    @Label("SipHash-2-4")
+    public long sip24() {
+        return sip24.hash(message);
+    }
+
+    @Benchmark
+    @Label("HalfSipHash-2-4")
+    public long half() {
+        return half.hash(message);
+    }
+
+    @Benchmark
+    @Label("SipTreeHash-2-4, scalar")
+    public long tree24() {
+        return tree24.hash(message);
+    }
+
+    @Benchmark
+    @Label("SipTreeHash-1-3, scalar")
+    public long tree13() {
+        return tree13.hash(message);
+    }
+
+    @Benchmark
+    @Label(value = "HighwayHash-64, scalar", computes = "HighwayHash")
+    public long highway() {
+        return highway.hash(message);
+    }
+
+    @Benchmark
+    @Label(value = "HighwayHash-64, scalar, direct buffer", computes = "HighwayHash")
+    public long highwayDirect() {
+        return highway.hash(direct);
+    }
+}
