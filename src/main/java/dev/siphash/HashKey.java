@@ -2,7 +2,7 @@ package dev.siphash;
 
 import static java.util.Objects.checkFromIndexSize;
 
-import dev.siphash.internal.Accumulator;
+import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Kernel;
 import dev.siphash.internal.Output;
 import dev.siphash.internal.Text;
@@ -67,7 +67,7 @@ public abstract class HashKey {
      * @param in the message
      */
     public final long hash(byte[] in) {
-        return firstWord(in, 0, in.length);
+        return kernel.hash(initialState, in, 0, in.length);
     }
 
     /**
@@ -79,7 +79,7 @@ public abstract class HashKey {
      */
     public final long hash(byte[] in, int offset, int length) {
         checkFromIndexSize(offset, length, in.length);
-        return firstWord(in, offset, length);
+        return kernel.hash(initialState, in, offset, length);
     }
 
     /**
@@ -88,7 +88,7 @@ public abstract class HashKey {
      * @param in the message, which is not consumed
      */
     public final long hash(ByteBuffer in) {
-        return firstWord(in, in.position(), in.remaining());
+        return kernel.hash(initialState, Bytes.of(in), Bytes.start(in), in.remaining());
     }
 
     /**
@@ -99,10 +99,7 @@ public abstract class HashKey {
      * @param funnel describes the value
      */
     public final <T extends @Nullable Object> long hash(T value, Funnel<? super T> funnel) {
-        try (Accumulator message = Accumulator.borrow(kernel, initialState)) {
-            Sink.write(message, value, funnel);
-            return message.hash();
-        }
+        return Sink.hash(this, value, funnel);
     }
 
     /**
@@ -158,7 +155,7 @@ public abstract class HashKey {
      * @param in the message, which is not consumed
      */
     public final byte[] tag(ByteBuffer in) {
-        return newTag(in, in.position(), in.remaining());
+        return newTag(Bytes.of(in), Bytes.start(in), in.remaining());
     }
 
     /**
@@ -192,7 +189,8 @@ public abstract class HashKey {
         if (out.remaining() < tagLength()) {
             throw new BufferOverflowException();
         }
-        kernel.finish(initialState, in, in.position(), length, Output.WRITE, out, out.position());
+        kernel.finish(
+                initialState, Bytes.of(in), Bytes.start(in), length, Output.WRITE, Bytes.of(out), Bytes.start(out));
         out.position(out.position() + tagLength());
     }
 
@@ -214,7 +212,7 @@ public abstract class HashKey {
      * @param tag the tag to check, which is not consumed
      */
     public final boolean verify(ByteBuffer in, ByteBuffer tag) {
-        return matches(in, in.position(), in.remaining(), tag, tag.position(), tag.remaining());
+        return matches(Bytes.of(in), Bytes.start(in), in.remaining(), Bytes.of(tag), Bytes.start(tag), tag.remaining());
     }
 
     /**
@@ -242,10 +240,6 @@ public abstract class HashKey {
     @Override
     public final String toString() {
         return algorithm() + " key";
-    }
-
-    private long firstWord(Object in, int offset, int length) {
-        return kernel.finish(initialState, in, offset, length, Output.FIRST_WORD, Output.NO_TAG, 0);
     }
 
     private byte[] newTag(Object in, int offset, int length) {

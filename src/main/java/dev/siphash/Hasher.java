@@ -3,6 +3,7 @@ package dev.siphash;
 import static java.util.Objects.checkFromIndexSize;
 
 import dev.siphash.internal.Accumulator;
+import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Output;
 import dev.siphash.internal.Text;
 import java.io.IOException;
@@ -35,7 +36,7 @@ public abstract class Hasher {
 
     private Hasher(HashKey key) {
         this.key = key;
-        this.message = Accumulator.create(key.kernel, key.initialState);
+        this.message = new Accumulator().start(key.kernel, key.initialState);
     }
 
     /** The class is abstract so that a family could one day have a hasher of its own. None needs one yet. */
@@ -75,7 +76,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public Hasher update(ByteBuffer in) {
-        message.putBytes(in, in.position(), in.remaining());
+        message.putBytes(Bytes.of(in), Bytes.start(in), in.remaining());
         in.position(in.limit());
         return this;
     }
@@ -100,7 +101,8 @@ public abstract class Hasher {
      * @throws IOException if reading fails; nothing has then been appended
      */
     public Hasher update(Path file) throws IOException {
-        try (Accumulator draft = borrowDraft()) {
+        try (Accumulator draft = Accumulator.borrow(key.kernel, key.initialState)) {
+            draft.copyFrom(message);
             try (InputStream in = Files.newInputStream(file)) {
                 read(in, draft);
             }
@@ -118,10 +120,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public <T extends @Nullable Object> Hasher update(T value, Funnel<? super T> funnel) {
-        try (Accumulator draft = borrowDraft()) {
-            Sink.write(draft, value, funnel);
-            message.copyFrom(draft);
-        }
+        Sink.append(message, value, funnel);
         return this;
     }
 
@@ -234,13 +233,6 @@ public abstract class Hasher {
     @Override
     public String toString() {
         return key.algorithm() + " hasher";
-    }
-
-    /** A copy of the message, for an update that may fail halfway. */
-    private Accumulator borrowDraft() {
-        Accumulator draft = Accumulator.borrow(key.kernel, key.initialState);
-        draft.copyFrom(message);
-        return draft;
     }
 
     private void read(InputStream in, Accumulator target) throws IOException {

@@ -4,16 +4,20 @@ import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the components of one record class into a sink, without boxing. It is made once for each class. */
 final class RecordReader {
     private static final String OWN_EQUALITY = "the record declares its own equals or hashCode";
+
+    private static final MethodType WRITER = methodType(void.class, Sink.class, Object.class);
 
     private static final ClassValue<RecordReader> READERS = new ClassValue<>() {
         @Override
@@ -24,15 +28,15 @@ final class RecordReader {
 
     private final long typeId;
 
-    /** One for each component, of type {@code (Sink, Object record) void}. */
-    private final MethodHandle[] writers;
+    /** Puts all the components. One call of a composed handle is quicker than a call for each. */
+    private final MethodHandle writer;
 
     private final @Nullable String refusal;
 
     private RecordReader(Class<?> type, @Nullable String refusal, MethodHandle... writers) {
         this.typeId = TypeIds.of(type);
         this.refusal = refusal;
-        this.writers = writers;
+        this.writer = inSequence(List.of(writers));
     }
 
     static RecordReader of(Class<?> type) {
@@ -59,9 +63,7 @@ final class RecordReader {
 
     void putComponents(Object record, Sink sink) {
         try {
-            for (MethodHandle writer : writers) {
-                writer.invokeExact(sink, record);
-            }
+            writer.invokeExact(sink, record);
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable e) {
@@ -107,8 +109,7 @@ final class RecordReader {
         Class<?> type = getter.type().returnType();
         MethodHandle put;
         if (!type.isPrimitive()) {
-            put = MethodHandles.lookup()
-                    .findStatic(RecordReader.class, "putObject", methodType(void.class, Sink.class, Object.class));
+            put = MethodHandles.lookup().findStatic(RecordReader.class, "putObject", WRITER);
         } else if (type == boolean.class) {
             put = sinkMethod("putBoolean", boolean.class);
         } else if (type == double.class || type == float.class) {
@@ -117,7 +118,17 @@ final class RecordReader {
             put = type == long.class ? sinkMethod("putLong", long.class) : sinkMethod("putInt", int.class);
         }
         return MethodHandles.filterArguments(put.asType(methodType(void.class, Sink.class, type)), 1, getter)
-                .asType(methodType(void.class, Sink.class, Object.class));
+                .asType(WRITER);
+    }
+
+    /** Joins halves and not a chain, so that a wide record does not take a deep stack. */
+    private static MethodHandle inSequence(List<MethodHandle> writers) {
+        if (writers.size() <= 1) {
+            return writers.isEmpty() ? MethodHandles.empty(WRITER) : writers.get(0);
+        }
+        int half = writers.size() / 2;
+        return MethodHandles.foldArguments(
+                inSequence(writers.subList(half, writers.size())), inSequence(writers.subList(0, half)));
     }
 
     private static MethodHandle sinkMethod(String name, Class<?> parameter) throws ReflectiveOperationException {

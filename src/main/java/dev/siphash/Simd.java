@@ -2,7 +2,7 @@ package dev.siphash;
 
 import dev.siphash.internal.VectorGate;
 import dev.siphash.internal.highway.HighwayKernel;
-import dev.siphash.internal.sip.LongsLoop;
+import dev.siphash.internal.sip.SipLongs;
 import dev.siphash.internal.tree.SipTreeKernel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,8 +25,8 @@ public final class Simd {
      * {@return which path is in use and why, for a log} The text starts with {@code vector} if any function uses
      * vectors, and with {@code scalar} if none does. The rest is for people, and may change.
      *
-     * <p>To be able to answer, the first call does any warm-up that is still to come, which takes a few seconds. A server
-     * can call it at start-up to have vectors from its first message.
+     * <p>To be able to answer, the first call does any warm-up that is still to come, which takes a few seconds. A
+     * server can call it at start-up to have vectors from its first message.
      */
     public static String status() {
         Map<String, List<String>> functionsByVerdict = new LinkedHashMap<>();
@@ -34,7 +34,7 @@ public final class Simd {
                 HighwayKernel.HIGHWAY_64.gate(),
                 SipTreeKernel.TREE_2_4.gate(),
                 SipTreeKernel.TREE_1_3.gate(),
-                LongsLoop.GATE)) {
+                SipLongs.GATE)) {
             functionsByVerdict
                     .computeIfAbsent(gate.settle(), verdict -> new ArrayList<>())
                     .add(gate.name());

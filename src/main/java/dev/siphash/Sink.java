@@ -4,6 +4,7 @@ import static java.util.Objects.checkFromIndexSize;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.internal.Accumulator;
+import dev.siphash.internal.Bytes;
 import dev.siphash.internal.PerThread;
 import dev.siphash.internal.Text;
 import dev.siphash.internal.UnsupportedValueException;
@@ -42,26 +43,39 @@ public final class Sink {
 
     private static final PerThread<Sink> SCRATCH = new PerThread<>(Sink::new);
 
-    /** Null except while a funnel runs. */
-    private @Nullable Accumulator target;
-
+    private final Accumulator message = new Accumulator();
+    private boolean inUse;
     private int depth;
 
     private Sink() {}
 
-    /** Appends one whole value to a message. */
-    static <T extends @Nullable Object> void write(Accumulator message, T value, Funnel<? super T> funnel) {
+    /** The hash of one whole value. */
+    static <T extends @Nullable Object> long hash(HashKey key, T value, Funnel<? super T> funnel) {
+        Sink sink = idleSink();
+        sink.message.start(key.kernel, key.initialState);
+        return sink.putWhole(value, funnel).hash();
+    }
+
+    /** Appends one whole value. It works on a copy, so that a funnel that throws changes nothing. */
+    static <T extends @Nullable Object> void append(Accumulator target, T value, Funnel<? super T> funnel) {
+        Sink sink = idleSink();
+        sink.message.copyFrom(target);
+        target.copyFrom(sink.putWhole(value, funnel));
+    }
+
+    private static Sink idleSink() {
         Sink sink = SCRATCH.get();
-        if (sink.target != null) { // A funnel is itself hashing something.
-            sink = SCRATCH.renew();
-        }
-        sink.target = message;
-        sink.depth = 0;
+        return sink.inUse ? SCRATCH.renew() : sink; // It is in use if a funnel is itself hashing something.
+    }
+
+    private <T extends @Nullable Object> Accumulator putWhole(T value, Funnel<? super T> funnel) {
+        inUse = true;
+        depth = 0;
         try {
-            funnel.funnel(value, sink);
-            sink.mark(END);
+            funnel.funnel(value, this);
+            return mark(END).message;
         } finally {
-            sink.target = null;
+            inUse = false;
         }
     }
 
@@ -150,7 +164,7 @@ public final class Sink {
      * @return this sink
      */
     public Sink putBytes(ByteBuffer bytes) {
-        return markedBytes(bytes, bytes.position(), bytes.remaining());
+        return markedBytes(Bytes.of(bytes), Bytes.start(bytes), bytes.remaining());
     }
 
     /**
@@ -227,8 +241,7 @@ public final class Sink {
     }
 
     private Accumulator message() {
-        Accumulator message = target;
-        if (message == null) {
+        if (!inUse) {
             throw new IllegalStateException("A Sink cannot be used after its funnel has returned");
         }
         return message;

@@ -3,9 +3,9 @@ package dev.siphash;
 import static java.util.Objects.checkFromIndexSize;
 
 import dev.siphash.internal.Bytes;
-import dev.siphash.internal.sip.LongsLoop;
 import dev.siphash.internal.sip.SipKernel;
 import dev.siphash.internal.sip.SipKernels;
+import dev.siphash.internal.sip.SipLongs;
 
 /**
  * A 16-byte secret for SipHash (Aumasson and Bernstein, 2012). A new key computes SipHash-2-4 with 64-bit tags.
@@ -104,7 +104,7 @@ public final class SipHashKey extends HashKey {
      */
     public void hashLongs(long[] in, long[] out) {
         checkFromIndexSize(0, in.length, out.length);
-        LongsLoop.hashAll(sip(), initialState, in, out);
+        SipLongs.hashAll(sip(), initialState, in, out);
     }
 
     @Override

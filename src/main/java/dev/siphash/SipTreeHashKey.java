@@ -3,8 +3,8 @@ package dev.siphash;
 import dev.siphash.internal.tree.SipTreeKernel;
 
 /**
- * A 32-byte secret for SipTreeHash, which runs four SipHash lanes side by side. A new key computes SipTreeHash-2-4. Tags
- * have 64 bits, and are unrelated to SipHash's.
+ * A 32-byte secret for SipTreeHash, which runs four SipHash lanes side by side. A new key computes SipTreeHash-2-4.
+ * Tags have 64 bits, and are unrelated to SipHash's.
  *
  * <p>It is faster than {@link SipHashKey} on long messages, most of all with {@linkplain Simd vector instructions}.
  * <b>It is not a MAC to rely on:</b> two messages collide inside one lane after about 2<sup>32</sup> tries.

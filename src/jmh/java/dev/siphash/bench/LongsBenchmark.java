@@ -2,7 +2,7 @@ package dev.siphash.bench;
 
 import com.google.common.hash.HashFunction;
 import dev.siphash.SipHashKey;
-import dev.siphash.internal.sip.LongsLoop;
+import dev.siphash.internal.sip.SipLongs;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
@@ -23,7 +23,7 @@ public class LongsBenchmark {
 
     @Setup
     public void setUp() {
-        VectorBenchmark.awaitVectors(LongsLoop.GATE);
+        VectorBenchmark.awaitVectors(SipLongs.GATE);
     }
 
     @Benchmark

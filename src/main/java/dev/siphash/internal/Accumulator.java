@@ -2,6 +2,8 @@ package dev.siphash.internal;
 
 import static dev.siphash.internal.Kernel.STRIDE;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A message that arrives in pieces. Small pieces gather in a buffer, and whole strides of large ones go straight to
  * the kernel. Arguments have been checked by the caller.
@@ -25,16 +27,17 @@ public final class Accumulator implements AutoCloseable {
     private long[] state = ownState;
 
     private boolean borrowed;
+    private char @Nullable [] chars;
 
-    @SuppressWarnings("NullAway.Init") // Both factories call start.
+    /** An accumulator to keep, and to {@link #start} before it is used. */
+    public Accumulator() {
+        this(STRIDE);
+    }
+
+    @SuppressWarnings("NullAway.Init") // The kernel is set by start.
     private Accumulator(int capacity) {
         this.capacity = capacity;
         this.pending = new byte[capacity + Long.BYTES];
-    }
-
-    /** An empty message, to keep. */
-    public static Accumulator create(Kernel kernel, long[] initialState) {
-        return new Accumulator(STRIDE).start(kernel, initialState);
     }
 
     /** An empty message in this thread's scratch space, to {@link #close} before the caller returns. */
@@ -52,10 +55,13 @@ public final class Accumulator implements AutoCloseable {
         borrowed = false;
     }
 
-    public Accumulator start(Kernel kernel, long[] initialState) {
-        this.kernel = kernel;
-        this.state = initialState;
-        this.count = 0;
+    /** Begins an empty message. */
+    public Accumulator start(Kernel newKernel, long[] initialState) {
+        if (kernel != newKernel || state != initialState) { // Testing is cheaper than the collector's write barrier.
+            kernel = newKernel;
+            state = initialState;
+        }
+        count = 0;
         return this;
     }
 
@@ -92,12 +98,20 @@ public final class Accumulator implements AutoCloseable {
 
     /** The first word of the tag of the message so far. */
     public long hash() {
-        return finish(Output.FIRST_WORD, Output.NO_TAG, 0);
+        return kernel.hash(state, pending, 0, count);
     }
 
     /** As {@link Kernel#finish}, for the message so far. */
     public long finish(Output output, Object tag, int tagOffset) {
         return kernel.finish(state, pending, 0, count, output, tag, tagOffset);
+    }
+
+    /** Room for {@link Text} to read into, made only if it is needed. */
+    char[] chars() {
+        if (chars == null) {
+            chars = new char[Text.CHUNK];
+        }
+        return chars;
     }
 
     /** Accepts what was written into {@link #pending} up to {@code end}. */

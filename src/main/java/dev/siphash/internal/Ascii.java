@@ -45,20 +45,16 @@ final class Ascii {
         return (a | b | c | d) < 0x80 ? a | (b << 8) | (c << 16) | (d << 24) : NOT_ASCII;
     }
 
-    /**
-     * Copies chars {@code from} to {@code to} as bytes, and tells whether they were all ASCII. Overwrites eight more
-     * bytes of {@code target}.
-     */
+    /** Copies chars {@code from} to {@code to}, at least eight, as bytes, and tells whether they were all ASCII. */
     @SuppressWarnings("deprecation") // The only bulk read of a String's bytes that allocates nothing.
     static boolean copy(String text, int from, int to, byte[] target, int offset) {
         if (!isLatin1(text, from, to)) {
             return false;
         }
         text.getBytes(from, to, target, offset);
-        int end = offset + (to - from);
-        Bytes.putLong(target, end, 0);
-        long seen = 0;
-        for (int i = offset; i < end; i += 8) {
+        int length = to - from;
+        long seen = Bytes.getLong(target, offset + length - 8);
+        for (int i = offset, end = offset + length - 8; i < end; i += 8) {
             seen |= Bytes.getLong(target, i);
         }
         return (seen & HIGH_BITS) == 0;

@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodHandles.byteBufferViewVarHandle;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.invoke.VarHandle;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 
 /**
@@ -13,13 +14,32 @@ import java.nio.ByteBuffer;
  * <p>A wrapper type would be allocated wherever escape analysis gave up. The type test costs nothing in a loop, since
  * C2 moves it out. A buffer's position and byte order are neither used nor changed.
  */
+@SuppressWarnings("ReturnValueIgnored") // See the static initialiser.
 public final class Bytes {
     private static final VarHandle ARRAY_LONG = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
     private static final VarHandle ARRAY_INT = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
     private static final VarHandle BUFFER_LONG = byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
     private static final VarHandle BUFFER_INT = byteBufferViewVarHandle(int[].class, LITTLE_ENDIAN);
 
+    static {
+        // Loads JDK classes that the buffer handles name but never use. Until something does, C2 will not inline them
+        // ("unloaded signature classes"), and short buffers take twice as long.
+        Buffer.class.getDeclaredMethods();
+        Buffer.class.getDeclaredFields();
+    }
+
     private Bytes() {}
+
+    /** A buffer as memory: its array where it shows one, since arrays are read faster. */
+    @SuppressWarnings("ByteBufferBackingArray") // start adds the offset.
+    public static Object of(ByteBuffer buffer) {
+        return buffer.hasArray() ? buffer.array() : buffer;
+    }
+
+    /** The index of a buffer's position in {@link #of its memory}. */
+    public static int start(ByteBuffer buffer) {
+        return buffer.position() + (buffer.hasArray() ? buffer.arrayOffset() : 0);
+    }
 
     public static long getLong(Object memory, int index) {
         return memory instanceof byte[] array
@@ -66,17 +86,26 @@ public final class Bytes {
                 | (getUnsignedByte(memory, offset + last) << (8 * last));
     }
 
+    /** Small enough for C2 to inline even in a branch that is seldom taken, which the general form is not. */
+    public static void putLong(byte[] array, int index, long value) {
+        ARRAY_LONG.set(array, index, value);
+    }
+
     public static void putLong(Object memory, int index, long value) {
         if (memory instanceof byte[] array) {
-            ARRAY_LONG.set(array, index, value);
+            putLong(array, index, value);
         } else {
             BUFFER_LONG.set((ByteBuffer) memory, index, value);
         }
     }
 
+    public static void putInt(byte[] array, int index, int value) {
+        ARRAY_INT.set(array, index, value);
+    }
+
     public static void putInt(Object memory, int index, int value) {
         if (memory instanceof byte[] array) {
-            ARRAY_INT.set(array, index, value);
+            putInt(array, index, value);
         } else {
             BUFFER_INT.set((ByteBuffer) memory, index, value);
         }

@@ -39,6 +39,11 @@ public abstract class Kernel {
     public abstract long finish(
             long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset);
 
+    /** {@link #finish} for the first tag word. A kernel overrides it where fewer live values make a faster loop. */
+    public long hash(long[] state, Object in, int offset, int length) {
+        return finish(state, in, offset, length, Output.FIRST_WORD, Output.NO_TAG, 0);
+    }
+
     /** The first tag word of a message held in two little-endian words, zero past its length. */
     public long hashShort(long[] state, long low, long high, int length) {
         try (Accumulator message = Accumulator.borrow(this, state)) {

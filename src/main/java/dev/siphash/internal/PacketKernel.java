@@ -27,7 +27,7 @@ public abstract class PacketKernel extends Kernel {
     }
 
     /** The gate to this kernel's vector loop, which all of its keys share. */
-    public abstract VectorGate<PacketLoop> gate();
+    public abstract VectorGate<? extends PacketLoop> gate();
 
     /** Advances lanes {@code lane} and {@code lane + 1} over their 16 bytes of each packet, the first at offset. */
     protected abstract void absorbHalves(long[] state, int lane, Object in, int offset, int packets);
@@ -72,12 +72,7 @@ public abstract class PacketKernel extends Kernel {
         return available == 4 ? Bytes.getUnsignedInt(in, offset + 8 * lane) : 0;
     }
 
-    /** A gate to the named class of {@code internal.vector}, which must compute what this kernel does. */
-    protected final VectorGate<PacketLoop> newGate(String name, String className) {
-        return new VectorGate<>(name, className, PacketLoop.class, this::absorbScalar, PacketKernel::exercise);
-    }
-
-    private void absorbScalar(long[] state, Object in, int offset, int length) {
+    protected final void absorbScalar(long[] state, Object in, int offset, int length) {
         for (int left = length; left > 0; left -= CHUNK) {
             int start = offset + (length - left);
             int packets = Math.min(left, CHUNK) / PACKET;
@@ -96,13 +91,13 @@ public abstract class PacketKernel extends Kernel {
         }
     }
 
-    /** Runs short and long inputs, so that C2 compiles for both at once. */
-    private static int exercise(PacketLoop loop, byte[] data) {
+    /** For a {@link VectorTrial}: runs short and long inputs, so that C2 compiles for both at once. */
+    protected static long[] exercisePackets(PacketLoop loop, byte[] data) {
         long[] state = new long[MAX_STATE_WORDS];
         Arrays.setAll(state, i -> Bytes.getLong(data, 8 * i));
         for (int length = MIN_VECTOR_LENGTH; length < data.length; length = 2 * length + PACKET) {
             loop.absorb(state, data, 1, length);
         }
-        return Arrays.hashCode(state);
+        return state;
     }
 }

@@ -1,7 +1,7 @@
 package dev.siphash.internal;
 
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.ToIntBiFunction;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +28,7 @@ public final class VectorGate<T> {
     private volatile @Nullable T loop;
     private @Nullable String verdict;
 
-    public VectorGate(String name, String className, Class<T> type, T scalar, ToIntBiFunction<T, byte[]> exercise) {
+    public VectorGate(String name, String className, Class<T> type, T scalar, BiFunction<T, byte[], long[]> exercise) {
         this.name = name;
         this.className = className;
         this.type = type;

@@ -1,18 +1,19 @@
 package dev.siphash.internal;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
-import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Races a vector loop against its scalar twin on throwaway data. This warms the loop up, checks each of its answers
  * from the interpreter's to C2's, and finds out whether this JVM and CPU really run it well.
  *
- * @param exercise runs a loop on the data and returns a digest of its answers
+ * @param exercise runs a loop on the data and returns its answers
  * @param clock gives nanoseconds
  */
-record VectorTrial<T>(T scalar, ToIntBiFunction<T, byte[]> exercise, LongSupplier clock) {
+record VectorTrial<T>(T scalar, BiFunction<T, byte[], long[]> exercise, LongSupplier clock) {
     static final long PATIENCE_NANOS = 10_000_000_000L;
 
     /** A lead of so many races is not luck, and is enough calls for C2 to have compiled the whole method. */
@@ -30,11 +31,11 @@ record VectorTrial<T>(T scalar, ToIntBiFunction<T, byte[]> exercise, LongSupplie
         while (lead < LEAD_NEEDED) {
             random.nextBytes(data);
             long start = clock.getAsLong();
-            int expected = exercise.applyAsInt(scalar, data);
+            long[] expected = exercise.apply(scalar, data);
             long middle = clock.getAsLong();
-            int actual = exercise.applyAsInt(vector, data);
+            long[] actual = exercise.apply(vector, data);
             long end = clock.getAsLong();
-            if (actual != expected) {
+            if (!Arrays.equals(actual, expected)) {
                 return "the vector loop gave a wrong answer";
             }
             if (end - begin > PATIENCE_NANOS) {

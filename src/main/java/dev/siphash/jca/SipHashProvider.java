@@ -36,7 +36,7 @@ public final class SipHashProvider extends Provider {
         }
     }
 
-    /** The factories do not survive serialization, and the provider has no other state. */
+    /** {@return a new provider} The factories do not survive serialization, and there is no other state. */
     private Object readResolve() {
         return new SipHashProvider();
     }

@@ -32,6 +32,12 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class Main {
     private static final Path TARGET = Path.of("target");
 
+    /**
+     * A fixed heap, touched in advance. On a virtual machine the first touch of a page can cost more than the hash,
+     * which would make every contender that allocates look several times slower than it is in a warm server.
+     */
+    private static final String[] HEAP = {"-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch"};
+
     private final Suite suite;
     private final CommandLineOptions user;
     private final List<RunResult> jmhResults = new ArrayList<>();
@@ -112,6 +118,9 @@ public final class Main {
         if (user.getProfilers().stream()
                 .noneMatch(profiler -> profiler.getKlass().equals("gc"))) {
             options.addProfiler(GCProfiler.class);
+        }
+        if (!user.getJvmArgsPrepend().hasValue() && !user.getJvmArgs().hasValue()) {
+            options.jvmArgsPrepend(HEAP);
         }
         params.forEach((name, value) -> options.param(name, value));
         jmhResults.addAll(new Runner(options.build()).run());

@@ -1,9 +1,10 @@
 package dev.siphash.internal.highway;
 
+import static java.lang.Long.rotateLeft;
+
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Output;
 import dev.siphash.internal.PacketKernel;
-import dev.siphash.internal.PacketLoop;
 import dev.siphash.internal.VectorGate;
 
 /** HighwayHash. The state is four lanes each of {@code v0, v1, mul0, mul1}. */
@@ -12,7 +13,29 @@ public final class HighwayKernel extends PacketKernel {
     public static final HighwayKernel HIGHWAY_128 = new HighwayKernel(128, 6);
     public static final HighwayKernel HIGHWAY_256 = new HighwayKernel(256, 10);
 
-    private static final VectorGate<PacketLoop> GATE = HIGHWAY_64.newGate("HighwayHash", "HighwayLoop");
+    private static final HighwayLoops SCALAR = new HighwayLoops() {
+        @Override
+        public void absorb(long[] s, byte[] in, int offset, int length) {
+            HIGHWAY_64.absorbScalar(s, in, offset, length);
+        }
+
+        @Override
+        public void finalRounds(long[] s, int rounds) {
+            for (int round = 0; round < rounds; round++) {
+                long p2 = swap(s[V0]);
+                long p3 = swap(s[V0 + 1]);
+                updateHalf(s, 0, swap(s[V0 + 2]), swap(s[V0 + 3]));
+                updateHalf(s, 2, p2, p3);
+            }
+        }
+    };
+
+    private static final VectorGate<HighwayLoops> GATE = new VectorGate<>(
+            "HighwayHash",
+            Runtime.version().feature() >= 25 ? "Highway128Loops" : "Highway256Loops",
+            HighwayLoops.class,
+            SCALAR,
+            HighwayKernel::exercise);
 
     private static final int V0 = 0;
     private static final int V1 = 4;
@@ -34,7 +57,7 @@ public final class HighwayKernel extends PacketKernel {
     }
 
     @Override
-    public VectorGate<PacketLoop> gate() {
+    public VectorGate<HighwayLoops> gate() {
         return GATE;
     }
 
@@ -49,26 +72,15 @@ public final class HighwayKernel extends PacketKernel {
         return state;
     }
 
-    // spotless:off
-    /** {@link #updateHalf} again, with the state in registers from one packet to the next. */
+    /** The state stays in memory. In local variables C2 spills it, which measures slower. */
     @Override
-    protected void absorbHalves(long[] s, int a, Object in, int offset, int packets) {
-        int b = a + 1;
-        long v0a = s[V0 + a], v1a = s[V1 + a], mul0a = s[MUL0 + a], mul1a = s[MUL1 + a];
-        long v0b = s[V0 + b], v1b = s[V1 + b], mul0b = s[MUL0 + b], mul1b = s[MUL1 + b];
+    protected void absorbHalves(long[] s, int lane, Object in, int offset, int packets) {
         for (int i = 0; i < packets; i++) {
-            long pa = Bytes.getLong(in, offset + PACKET * i), pb = Bytes.getLong(in, offset + PACKET * i + 8);
-            v1a += mul0a + pa;            v1b += mul0b + pb;
-            mul0a ^= lo(v1a) * hi(v0a);   mul0b ^= lo(v1b) * hi(v0b);
-            v0a += mul1a;                 v0b += mul1b;
-            mul1a ^= lo(v0a) * hi(v1a);   mul1b ^= lo(v0b) * hi(v1b);
-            v0a += zipA(v1a, v1b);        v0b += zipB(v1a, v1b);
-            v1a += zipA(v0a, v0b);        v1b += zipB(v0a, v0b);
+            updateHalf(s, lane, Bytes.getLong(in, offset + PACKET * i), Bytes.getLong(in, offset + PACKET * i + 8));
         }
-        s[V0 + a] = v0a; s[V1 + a] = v1a; s[MUL0 + a] = mul0a; s[MUL1 + a] = mul1a;
-        s[V0 + b] = v0b; s[V1 + b] = v1b; s[MUL0 + b] = mul0b; s[MUL1 + b] = mul1b;
     }
 
+    // spotless:off
     /** Updates lanes a and b, which are one 16-byte half of each vector, with their words of a packet. */
     private static void updateHalf(long[] s, int a, long pa, long pb) {
         int b = a + 1;
@@ -84,25 +96,29 @@ public final class HighwayKernel extends PacketKernel {
         s[V0 + b] = v0b; s[V1 + b] = v1b;
     }
 
-    /** Bytes 3, 12, 2, 5, 14, 1, 15, 0 of the sixteen in a and b. */
+    /** Bytes 3, 12, 2, 5, 14, 1, 15, 0 of the sixteen in a and b. Bytes that move equally far move together. */
     private static long zipA(long a, long b) {
-        return (((a & 0xff000000L) | (b & 0xff00000000L)) >>> 24)            // 3, 12
-                | (a & 0xff0000L)                                            // 2
-                | (((a & 0xff0000000000L) | (b & 0xff000000000000L)) >>> 16) // 5, 14
-                | ((a & 0xff00L) << 32)                                      // 1
-                | ((b >>> 56) << 48)                                         // 15
-                | (a << 56);                                                 // 0
+        long x = a ^ crossing(a, b);                      // bytes 0, 1, 2, 3, 12, 5, 14, 15
+        return ((x >>> 24) & 0xffff)                      // 3, 12
+                + (x & 0xff0000)                          // 2
+                + ((x >>> 16) & 0xffff000000L)            // 5, 14
+                + ((x & 0xff00) << 32)                    // 1
+                + (rotateLeft(x, 8) << 48);               // 15, 0
     }
 
     /** Bytes 11, 4, 10, 13, 9, 6, 8, 7 of the sixteen in a and b. */
     private static long zipB(long a, long b) {
-        return (((b & 0xff000000L) | (a & 0xff00000000L)) >>> 24)            // 11, 4
-                | (b & 0xff0000L)                                            // 10
-                | ((b & 0xff0000000000L) >>> 16)                             // 13
-                | ((b & 0xff00L) << 24)                                      // 9
-                | ((a & 0xff000000000000L) >>> 8)                            // 6
-                | ((b & 0xffL) << 48)                                        // 8
-                | (a & 0xff00000000000000L);                                 // 7
+        long y = b ^ crossing(a, b);                      // bytes 8, 9, 10, 11, 4, 13, 6, 7
+        return ((y >>> 24) & 0xffff)                      // 11, 4
+                + (y & 0xff00000000ff0000L)               // 10, 7
+                + (rotateLeft(y, 48) & 0xff0000ff000000L) // 13, 8
+                + ((y & 0xff00) << 24)                    // 9
+                + ((y >>> 8) & 0xff0000000000L);          // 6
+    }
+
+    /** XOR with this exchanges the bytes that zip moves from one lane to the other: 4, 6 and 7 of each. */
+    private static long crossing(long a, long b) {
+        return (a ^ b) & 0xffff00ff00000000L;
     }
     // spotless:on
 
@@ -112,12 +128,8 @@ public final class HighwayKernel extends PacketKernel {
         if (length != 0) {
             updateRemainder(s, in, offset, length);
         }
-        for (int round = 0; round < finalRounds; round++) {
-            long p2 = swap(s[V0]);
-            long p3 = swap(s[V0 + 1]);
-            updateHalf(s, 0, swap(s[V0 + 2]), swap(s[V0 + 3]));
-            updateHalf(s, 2, p2, p3);
-        }
+        HighwayLoops vector = GATE.loopFor((long) PACKET * finalRounds);
+        (vector != null ? vector : SCALAR).finalRounds(s, finalRounds);
         long result = 0;
         int words = output == Output.FIRST_WORD ? 1 : tagLength() / 8;
         for (int i = 0; i < words; i++) {
@@ -165,6 +177,14 @@ public final class HighwayKernel extends PacketKernel {
         return a ^ ((high << 1) | (low >>> 63)) ^ ((high << 2) | (low >>> 62));
     }
 
+    private static long[] exercise(HighwayLoops loops, byte[] data) {
+        long[] state = exercisePackets(loops, data);
+        for (int rounds = 4; rounds <= 10; rounds++) {
+            loops.finalRounds(state, rounds);
+        }
+        return state;
+    }
+
     private static long b(long[] s, int lane) {
         return s[V1 + lane] + s[MUL1 + lane];
     }
@@ -178,6 +198,6 @@ public final class HighwayKernel extends PacketKernel {
     }
 
     private static long swap(long lane) {
-        return Long.rotateLeft(lane, 32);
+        return rotateLeft(lane, 32);
     }
 }

@@ -15,13 +15,12 @@ public final class GeneralSipKernel extends SipKernel {
     @Override
     public void absorb(long[] state, Object in, int offset, int length) {
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
-        int words = length >>> 3;
-        for (int i = 0; i < words; i++) {
-            long m = Bytes.getLong(in, offset + 8 * i);
+        for (int i = 0, whole = length & -8; i < whole; i += 8) {
+            long m = Bytes.getLong(in, offset + i);
             v3 ^= m;
             for (int round = 0; round < c; round++) {
-                v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-                v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
             }
             v0 ^= m;
         }
@@ -30,30 +29,29 @@ public final class GeneralSipKernel extends SipKernel {
 
     @Override
     public long finish(long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset) {
+        long last = lastWord(in, offset, length);
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
-        int words = length >>> 3;
-        for (int i = 0; i < words; i++) {
-            long m = Bytes.getLong(in, offset + 8 * i);
+        for (int i = 0, whole = length & -8; i < whole; i += 8) {
+            long m = Bytes.getLong(in, offset + i);
             v3 ^= m;
             for (int round = 0; round < c; round++) {
-                v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-                v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
             }
             v0 ^= m;
         }
 
-        long last = lastWord(in, offset, length);
         v3 ^= last;
         for (int round = 0; round < c; round++) {
-            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
         }
         v0 ^= last;
 
         v2 ^= finalMark;
         for (int round = 0; round < d; round++) {
-            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
         }
         long result = output.accept(v0 ^ v1 ^ v2 ^ v3, tag, tagOffset);
         if (output == Output.FIRST_WORD || !wide) {
@@ -62,8 +60,8 @@ public final class GeneralSipKernel extends SipKernel {
 
         v1 ^= 0xdd;
         for (int round = 0; round < d; round++) {
-            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
         }
         return result | output.accept(v0 ^ v1 ^ v2 ^ v3, tag, tagOffset + 8);
     }
@@ -75,8 +73,8 @@ public final class GeneralSipKernel extends SipKernel {
         if (length >= 8) {
             v3 ^= low;
             for (int round = 0; round < c; round++) {
-                v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-                v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
             }
             v0 ^= low;
             last = high;
@@ -85,15 +83,15 @@ public final class GeneralSipKernel extends SipKernel {
         last |= (long) length << 56;
         v3 ^= last;
         for (int round = 0; round < c; round++) {
-            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
         }
         v0 ^= last;
 
         v2 ^= finalMark;
         for (int round = 0; round < d; round++) {
-            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
         }
         return v0 ^ v1 ^ v2 ^ v3;
     }

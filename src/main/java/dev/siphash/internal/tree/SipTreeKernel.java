@@ -26,7 +26,12 @@ public final class SipTreeKernel extends PacketKernel {
     private SipTreeKernel(boolean extraRound) {
         super(8, extraRound ? "SipTreeHash-2-4" : "SipTreeHash-1-3");
         this.extraRound = extraRound;
-        this.gate = newGate(algorithm(), extraRound ? "SipTree24Loop" : "SipTree13Loop");
+        this.gate = new VectorGate<>(
+                algorithm(),
+                extraRound ? "SipTree24Loop" : "SipTree13Loop",
+                PacketLoop.class,
+                this::absorbScalar,
+                PacketKernel::exercisePackets);
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.siphash.internal.sip.SipKernel;
 import jdk.incubator.vector.LongVector;
 
 /** SipHash-c-d of one eight-byte message in each lane. */
-public final class SipLongsLoop extends LongsLoop {
+public final class SipLongsLoop implements LongsLoop {
     /** The last word of such a message is only its length. */
     private static final long LAST = 8L << 56;
 

@@ -5,20 +5,25 @@ import static dev.siphash.internal.vector.Species.LONGS;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-import dev.siphash.internal.PacketLoop;
+import dev.siphash.internal.highway.HighwayLoops;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorShuffle;
 
-/** HighwayHash's update in 256-bit vectors. */
-public final class HighwayLoop implements PacketLoop {
+/**
+ * HighwayHash in 256-bit vectors, for JDKs before 25. {@link Highway128Loops} is faster, but once JDK 17 has seen
+ * vectors of two widths it boxes them all, and the other loops need 256 bits.
+ */
+public final class Highway256Loops implements HighwayLoops {
     private static final int[] ZIP_ORDER = {3, 12, 2, 5, 14, 1, 15, 0, 11, 4, 10, 13, 9, 6, 8, 7};
     private static final VectorShuffle<Byte> ZIP = VectorShuffle.fromOp(BYTES, j -> (j & 16) + ZIP_ORDER[j & 15]);
 
-    /** A mask on one side and a shift on the other is the shape that JDK 24 and later turn into one vpmuludq. */
+    /** Exchanges the vector's halves, and each lane's. */
+    private static final VectorShuffle<Byte> SWAP = VectorShuffle.fromOp(BYTES, j -> j ^ 16 ^ 4);
+
     private static final long LO = 0xffffffffL;
 
-    public HighwayLoop() {
+    public Highway256Loops() {
         Species.checkSupported();
     }
 
@@ -29,6 +34,22 @@ public final class HighwayLoop implements PacketLoop {
         LongVector mul0 = LongVector.fromArray(LONGS, state, 8), mul1 = LongVector.fromArray(LONGS, state, 12);
         for (int i = 0; i < length; i += 32) {
             LongVector p = ByteVector.fromArray(BYTES, in, offset + i).reinterpretAsLongs();
+            v1 = v1.add(mul0.add(p));
+            mul0 = mul0.lanewise(XOR, v1.and(LO).mul(v0.lanewise(LSHR, 32)));
+            v0 = v0.add(mul1);
+            mul1 = mul1.lanewise(XOR, v0.and(LO).mul(v1.lanewise(LSHR, 32)));
+            v0 = v0.add(v1.reinterpretAsBytes().rearrange(ZIP).reinterpretAsLongs());
+            v1 = v1.add(v0.reinterpretAsBytes().rearrange(ZIP).reinterpretAsLongs());
+        }
+        v0.intoArray(state, 0); v1.intoArray(state, 4); mul0.intoArray(state, 8); mul1.intoArray(state, 12);
+    }
+
+    @Override
+    public void finalRounds(long[] state, int rounds) {
+        LongVector v0 = LongVector.fromArray(LONGS, state, 0), v1 = LongVector.fromArray(LONGS, state, 4);
+        LongVector mul0 = LongVector.fromArray(LONGS, state, 8), mul1 = LongVector.fromArray(LONGS, state, 12);
+        for (int round = 0; round < rounds; round++) {
+            LongVector p = v0.reinterpretAsBytes().rearrange(SWAP).reinterpretAsLongs();
             v1 = v1.add(mul0.add(p));
             mul0 = mul0.lanewise(XOR, v1.and(LO).mul(v0.lanewise(LSHR, 32)));
             v0 = v0.add(mul1);
