@@ -1,0 +1,195 @@
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.siphash.HalfSipHashKey;
+import dev.siphash.HashKey;
+import dev.siphash.Hasher;
+import dev.siphash.HighwayHashKey;
+import dev.siphash.SipHashKey;
+import dev.siphash.SipTreeHashKey;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Prints keyed hashes of files or standard input, in the manner of sha256sum. */
+public final class HashFile {
+    private static final String USAGE = """
+            Usage: HashFile [--algorithm NAME] [--secret-file FILE] [--] [FILE...]
+            With no FILE, or when FILE is -, reads standard input.
+              --algorithm NAME    SipHash128-2-4 (the default), SipHash-c-d, SipHash128-c-d, HalfSipHash-c-d,
+                                  HalfSipHash64-c-d, SipTreeHash-2-4, SipTreeHash-1-3, or HighwayHash-64, -128 or -256
+              --secret-file FILE  holds the secret in hex; without it, the variable SIPHASH_SECRET does""";
+
+    private static final Pattern ALGORITHM = Pattern.compile("([a-z]+[0-9]*)-([0-9]{1,3})(?:-([0-9]{1,3}))?");
+    private static final int MAX_SECRET_FILE = 4096;
+    private static final long PROGRESS_NANOS = 200_000_000;
+
+    private final List<String> files = new ArrayList<>();
+    private final byte[] buffer = new byte[64 * 1024];
+    private final boolean showsProgress = isTerminal();
+    private String algorithm = "SipHash128-2-4";
+    private String secretFile;
+
+    private HashFile() {}
+
+    /** Exits with 1 if a file could not be read, and with 2 for bad arguments. */
+    public static void main(String[] args) {
+        try {
+            HashFile command = new HashFile();
+            command.parse(List.of(args).iterator());
+            System.exit(command.hashAll(key(command.algorithm, command.readSecret())) ? 0 : 1);
+        } catch (IllegalArgumentException e) {
+            System.err.println("HashFile: " + e.getMessage() + "\nTry --help.");
+            System.exit(2);
+        }
+    }
+
+    private void parse(Iterator<String> args) {
+        while (args.hasNext()) {
+            String arg = args.next();
+            switch (arg) {
+                case "--algorithm" -> algorithm = valueOf(arg, args);
+                case "--secret-file" -> secretFile = valueOf(arg, args);
+                case "--" -> args.forEachRemaining(files::add);
+                case "--help" -> {
+                    System.out.println(USAGE);
+                    System.exit(0);
+                }
+                default -> {
+                    if (arg.startsWith("-") && !arg.equals("-")) {
+                        throw new IllegalArgumentException("Unknown option " + arg.split("=")[0]);
+                    }
+                    files.add(arg);
+                }
+            }
+        }
+        if (files.isEmpty()) {
+            files.add("-");
+        }
+    }
+
+    private static String valueOf(String option, Iterator<String> args) {
+        if (!args.hasNext()) {
+            throw new IllegalArgumentException(option + " needs a value");
+        }
+        return args.next();
+    }
+
+    /** There is no option for the secret itself, since other users can read a command line. */
+    private String readSecret() {
+        if (secretFile == null) {
+            String secret = System.getenv("SIPHASH_SECRET");
+            if (secret == null) {
+                throw new IllegalArgumentException("No secret: pass --secret-file or set SIPHASH_SECRET");
+            }
+            return secret;
+        }
+        try (InputStream in = Files.newInputStream(Path.of(secretFile))) {
+            byte[] bytes = in.readNBytes(MAX_SECRET_FILE + 1);
+            String text = new String(bytes, UTF_8);
+            if (bytes.length > MAX_SECRET_FILE || text.contains("\0") || text.contains("\ufffd")) {
+                throw new IllegalArgumentException("The secret file must be a line of hex, saved as ASCII or UTF-8");
+            }
+            return text;
+        } catch (IOException e) { // Without the name, which may be a secret passed by mistake.
+            throw new IllegalArgumentException("Cannot read the secret file: " + describe(e));
+        }
+    }
+
+    private static HashKey key(String algorithm, String hex) {
+        Matcher name = ALGORITHM.matcher(algorithm.strip().toLowerCase(Locale.ROOT));
+        if (!name.matches() || name.group(1).equals("highwayhash") != (name.group(3) == null)) {
+            throw new IllegalArgumentException("Unknown algorithm " + algorithm);
+        }
+        int first = Integer.parseInt(name.group(2));
+        int second = name.group(3) == null ? 0 : Integer.parseInt(name.group(3));
+        return switch (name.group(1)) {
+            case "siphash" -> SipHashKey.fromHex(hex).withRounds(first, second);
+            case "siphash128" ->
+                SipHashKey.fromHex(hex).withRounds(first, second).withTagBits(128);
+            case "halfsiphash" -> HalfSipHashKey.fromHex(hex).withRounds(first, second);
+            case "halfsiphash64" ->
+                HalfSipHashKey.fromHex(hex).withRounds(first, second).withTagBits(64);
+            case "siptreehash" -> SipTreeHashKey.fromHex(hex).withRounds(first, second);
+            case "highwayhash" -> HighwayHashKey.fromHex(hex).withTagBits(first);
+            default -> throw new IllegalArgumentException("Unknown algorithm " + algorithm);
+        };
+    }
+
+    private boolean hashAll(HashKey key) {
+        boolean allRead = true;
+        for (String file : files) {
+            // As sha256sum does, so that a name cannot pass for a second line of output.
+            String shown = file.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
+            try {
+                String tag = HexFormat.of().formatHex(tag(key, file));
+                System.out.println((shown.equals(file) ? "" : "\\") + tag + "  " + shown);
+            } catch (IOException | InvalidPathException e) {
+                System.err.println("HashFile: " + shown + ": " + describe(e));
+                allRead = false;
+            }
+        }
+        return allRead && !System.out.checkError();
+    }
+
+    private byte[] tag(HashKey key, String file) throws IOException {
+        if (file.equals("-")) {
+            return tag(key, System.in, 0);
+        }
+        try (InputStream in = Files.newInputStream(Path.of(file))) {
+            return tag(key, in, Files.size(Path.of(file)));
+        }
+    }
+
+    /** Without the progress line, this would be {@code key.newHasher().update(in).tag()}. */
+    private byte[] tag(HashKey key, InputStream in, long size) throws IOException {
+        Hasher hasher = key.newHasher();
+        long done = 0;
+        long lastShown = System.nanoTime();
+        String line = "";
+        try {
+            for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+                hasher.update(buffer, 0, length);
+                done += length;
+                if (showsProgress && System.nanoTime() - lastShown > PROGRESS_NANOS) {
+                    line = (done >> 20) + " MiB" + (done <= size ? ", " + 100 * done / size + "%" : "");
+                    System.err.print(line + "\r");
+                    lastShown = System.nanoTime();
+                }
+            }
+        } finally {
+            System.err.print(line.isEmpty() ? "" : " ".repeat(line.length()) + "\r");
+        }
+        return hasher.tag();
+    }
+
+    /** Asks about standard error where the system tells, since System.console() is null when input is piped. */
+    private static boolean isTerminal() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts|tty).*");
+        } catch (IOException notLinux) {
+            return System.console() != null;
+        }
+    }
+
+    private static String describe(Exception e) {
+        if (e instanceof NoSuchFileException) {
+            return "No such file or directory";
+        }
+        if (e instanceof AccessDeniedException) {
+            return "Permission denied";
+        }
+        return e instanceof FileSystemException failure ? failure.getReason() : e.getMessage();
+    }
+}
