@@ -91,12 +91,6 @@
       <version>3.6.1</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer-api</artifactId>
-      <version>0.30.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -111,6 +105,14 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-gpg-plugin</artifactId>
+          <version>3.2.8</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -207,12 +209,118 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <useManifestOnlyJar>false</useManifestOnlyJar>
         </configuration>
+        <executions>
+          <!-- The tests whose path the vector module changes, again with that module. -->
+          <execution>
+            <id>vector</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>@{argLine} --add-modules=jdk.incubator.vector</argLine>
+              <test>ConformanceTest$SipTree*,ConformanceTest$Highway*,HashLongsTest,CompiledCodeTest,VectorGateTest</test>
+              <reportNameSuffix>vector</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <groupId>org.jacoco</groupId>
+        <artifactId>jacoco-maven-plugin</artifactId>
+        <version>0.8.16</version>
+        <configuration>
+          <append>true</append>
+        </configuration>
+        <executions>
+          <execution>
+            <id>agent</id>
+            <goals>
+              <goal>prepare-agent</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev.siphash.*</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>coverage</id>
+            <goals>
+              <goal>report</goal>
+              <goal>check</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <rule>
+                  <limits>
+                    <limit>
+                      <counter>BRANCH</counter>
+                      <minimum>0.95</minimum>
+                    </limit>
+                  </limits>
+                </rule>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
 
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+        <configuration>
+          <archive>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifest>
+              <addDefaultEntries>false</addDefaultEntries>
+            </manifest>
+            <manifestEntries>
+              <Bundle-ManifestVersion>2</Bundle-ManifestVersion>
+              <Bundle-Name>${project.name}</Bundle-Name>
+              <Bundle-SymbolicName>dev.siphash</Bundle-SymbolicName>
+              <Bundle-Version>${project.version}</Bundle-Version>
+              <Export-Package>dev.siphash;version="${project.version}",dev.siphash.collect;version="${project.version}";uses:="dev.siphash",dev.siphash.jca;version="${project.version}"</Export-Package>
+              <Import-Package>javax.crypto,javax.crypto.spec,jdk.incubator.vector;resolution:=optional</Import-Package>
+              <Require-Capability>osgi.ee;filter:="(&amp;(osgi.ee=JavaSE)(version=17))"</Require-Capability>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
+          <excludePackageNames>dev.siphash.internal:dev.siphash.internal.*</excludePackageNames>
+          <doclint>all</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <notimestamp>true</notimestamp>
+          <bottom>${project.name} ${project.version}</bottom>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
 
       <plugin>
@@ -224,6 +332,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>examples/**/*.java</include>
+              <include>.ci/**/*.java</include>
             </includes>
             <!-- Lets the kernels lay rounds out in columns. -->
             <toggleOffOn/>
@@ -249,6 +358,7 @@
           <sourceDirectories>
             <directory>src</directory>
             <directory>examples</directory>
+            <directory>.ci/consumer/src</directory>
           </sourceDirectories>
           <includeResources>false</includeResources>
           <includeTestResources>false</includeTestResources>
@@ -298,6 +408,85 @@
         <vector.lint>-Xlint:all,-incubating</vector.lint>
         <vector.werror>-Werror</vector.werror>
       </properties>
+    </profile>
+
+    <profile>
+      <id>mutation</id>
+      <build>
+        <defaultGoal>test-compile pitest:mutationCoverage</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <class>dev.siphash.*</class>
+              </targetClasses>
+              <!-- A mutant does not reach a test that starts another JVM. -->
+              <excludedTestClasses>
+                <class>dev.siphash.project.*</class>
+                <class>dev.siphash.evidence.*</class>
+                <class>dev.siphash.SimdTest</class>
+                <class>dev.siphash.conformance.CompiledCodeTest</class>
+              </excludedTestClasses>
+              <threads>2</threads>
+              <mutationThreshold>95</mutationThreshold>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <!-- Hex, Text, Framing, Hasher or Map. -->
+        <fuzz>Hex</fuzz>
+        <fuzz.seconds>180</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>test-compile exec:exec@fuzz</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <configuration>
+                  <classpathScope>test</classpathScope>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <arguments>
+                    <argument>-cp</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=dev.siphash.fuzz.${fuzz}Fuzzer</argument>
+                    <argument>--instrumentation_includes=dev.siphash.**</argument>
+                    <argument>-max_total_time=${fuzz.seconds}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <profile>

@@ -1,0 +1,8 @@
+module consumer {
+    requires dev.siphash;
+
+    uses java.security.Provider;
+
+    opens consumer to
+            dev.siphash;
+}

@@ -1,0 +1,42 @@
+# Sourced by run. Checks the artefacts as a user gets them.
+
+step "The jar holds only the library, in under 150 KiB, with OSGi headers"
+[ "$(wc -c <"$jar")" -lt $((150 * 1024)) ] || fail "the jar is too large"
+unzip -Z1 "$jar" | grep -v '/$' | while read -r entry; do
+  case $entry in
+    META-INF/MANIFEST.MF | META-INF/services/java.security.Provider) ;;
+    *.class) [ -f "src/main/java/${entry%%[\$.]*}.java" ] || fail "$entry is not from the library" ;;
+    *) fail "$entry is in the jar" ;;
+  esac
+done
+manifest=$(unzip -p "$jar" META-INF/MANIFEST.MF | tr -d '\r\n ')
+[[ $manifest == *Bundle-SymbolicName:dev.siphash* ]] || fail "the manifest has no OSGi name"
+for package in $(sed -n 's/ *exports \(.*\);/\1/p' src/main/java/module-info.java); do
+  [[ $manifest == *[:,]"$package;version="* ]] || fail "the manifest does not export $package"
+done
+
+step "A clone, built elsewhere and in another time zone, installs the same bytes"
+git clone -q "file://$PWD" "$scratch/clone"
+(cd "$scratch/clone" && TZ=Pacific/Auckland mvn -q install -DskipTests)
+for artefact in "$jar" "${jar%.jar}-sources.jar" "${jar%.jar}-javadoc.jar"; do
+  cmp "$artefact" "$scratch/clone/target/${artefact##*/}"
+done
+
+expect_quiet_success() {
+  "$@" >"$scratch/out" 2>"$scratch/err" || { cat "$scratch/err"; fail "$*"; }
+  [ ! -s "$scratch/err" ] || fail "standard error has: $(cat "$scratch/err")"
+  # The SipHash paper's example, as a number and as bytes.
+  [ "$(cat "$scratch/out")" = "a129ca6149be45e5 e545be4961ca29a1 found" ] || fail "it printed $(cat "$scratch/out")"
+}
+
+for jdk in "$JDK17" "$JDK25"; do
+  step "A separate project uses it, on the class path and jlinked: $("$jdk/bin/javac" -version)"
+  project=$(mktemp -d -p "$scratch")
+  cp -r .ci/consumer/. "$project"
+  (cd "$project" && JAVA_HOME=$jdk mvn -q compile dependency:copy-dependencies)
+  [ "$(ls "$project/target/dependency")" = "${jar##*/}" ] || fail "the library brings a dependency"
+  both=$project/target/classes:$project/target/dependency/${jar##*/}
+  expect_quiet_success "$jdk/bin/java" -cp "$both" consumer.Main
+  "$jdk/bin/jlink" --module-path "$both" --add-modules consumer --output "$project/image"
+  expect_quiet_success "$project/image/bin/java" -m consumer/consumer.Main
+done

@@ -1,0 +1,146 @@
+package dev.siphash;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.siphash.testing.Keys;
+import dev.siphash.testing.Model;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** Pins the framing. Users store tags that depend on it, so no expected value here may ever change. */
+class SinkTest {
+    private static final Funnel<String> TEXT = (text, sink) -> sink.putString(text);
+    private static final Funnel<Consumer<Sink>> CALLS = Consumer::accept;
+
+    private static void assertFraming(String hex, Consumer<Sink> calls) {
+        assertEquals(Model.paperHash(Keys.hex(hex + "09")), Keys.PAPER.hash(calls, CALLS), hex);
+    }
+
+    @Test
+    void primitivesAreAMarkerAndLittleEndianBytes() {
+        assertFraming("", sink -> {});
+        assertFraming("0101 0100", sink -> sink.putBoolean(true).putBoolean(false));
+        assertFraming("02 feffffff 02 04030201", sink -> sink.putInt(-2).putInt(0x01020304));
+        assertFraming("03 08070605040302f1", sink -> sink.putLong(0xf102030405060708L));
+        assertFraming(
+                "04 000000000000f03f 04 0000000000000080",
+                sink -> sink.putDouble(1).putDouble(-0.0));
+        assertFraming("04 000000000000f87f", sink -> sink.putDouble(Double.longBitsToDouble(0xfff8000000000123L)));
+    }
+
+    @Test
+    void stringsAreWtf8AndEndInFf() {
+        assertFraming("05ff 05 6869 ff", sink -> sink.putString("").putString("hi"));
+        assertFraming("05 c3bf 00 f09f92b0 eda080 ff", sink -> sink.putString("\u00ff\0\ud83d\udcb0\ud800"));
+    }
+
+    @Test
+    void bytesFollowTheirLengthInWhateverFormTheyCome() {
+        ByteBuffer buffer = ByteBuffer.wrap(Keys.hex("00aabb00"), 1, 2);
+        assertFraming("06 02000000 aabb", sink -> sink.putBytes(Keys.hex("aabb")));
+        assertFraming("06 02000000 aabb", sink -> sink.putBytes(buffer.array(), 1, 2));
+        assertFraming("06 02000000 aabb", sink -> sink.putBytes(buffer));
+        assertEquals(1, buffer.position());
+    }
+
+    @Test
+    void nestedValuesAreBracketed() {
+        assertFraming("00 07 0561ff 09", sink -> sink.put(null, TEXT).put("a", TEXT));
+        assertFraming("08 09", sink -> sink.putAll(List.of(), TEXT));
+        assertFraming("08 07 0561ff 09 00 09", sink -> sink.putAll(Arrays.asList("a", null), TEXT));
+    }
+
+    @Test
+    void aTopLevelNullGoesToTheFunnel() {
+        assertEquals(
+                Model.paperHash(Keys.hex("0101 09")), Keys.PAPER.hash(null, (v, sink) -> sink.putBoolean(v == null)));
+    }
+
+    @Test
+    void differentCallsNeverCollide() {
+        List<Consumer<Sink>> calls = List.of(
+                sink -> sink.putBoolean(false),
+                sink -> sink.putInt(0),
+                sink -> sink.putLong(0),
+                sink -> sink.putDouble(0),
+                sink -> sink.putString(""),
+                sink -> sink.putString("\t"),
+                sink -> sink.putBytes(new byte[0]),
+                sink -> sink.putBytes(new byte[] {9}),
+                sink -> sink.put(null, TEXT),
+                sink -> sink.put("", TEXT),
+                sink -> sink.put("", (value, inner) -> {}),
+                sink -> sink.putAll(List.of(), TEXT),
+                sink -> sink.putAll(List.of(""), TEXT));
+        Set<Long> hashes = new HashSet<>();
+        for (Consumer<Sink> a : calls) {
+            for (Consumer<Sink> b : calls) {
+                assertTrue(hashes.add(Keys.PAPER.hash(a.andThen(b), CALLS)));
+                for (Consumer<Sink> c : calls) {
+                    assertTrue(hashes.add(Keys.PAPER
+                            .newHasher()
+                            .update(a.andThen(b), CALLS)
+                            .update(c, CALLS)
+                            .hash()));
+                    assertTrue(hashes.add(Keys.PAPER
+                            .newHasher()
+                            .update(a, CALLS)
+                            .update(b.andThen(c), CALLS)
+                            .hash()));
+                }
+            }
+        }
+    }
+
+    @Test
+    void aBadArgumentPutsNothing() {
+        assertFraming("", sink -> {
+            assertThrows(NullPointerException.class, () -> sink.putString(null));
+            assertThrows(NullPointerException.class, () -> sink.put(null, null));
+            assertThrows(NullPointerException.class, () -> sink.putAll(null, TEXT));
+            assertThrows(NullPointerException.class, () -> sink.putAll(List.of(), null));
+            assertThrows(IndexOutOfBoundsException.class, () -> sink.putBytes(new byte[2], 1, 2));
+        });
+    }
+
+    @Test
+    void aFunnelMayItselfHash() {
+        String inner = HexFormat.of().formatHex(Model.littleEndian(Model.paperHash(Keys.hex("0562ff09")), 8));
+        assertFraming(
+                "0561ff 03" + inner + "0563ff",
+                sink -> sink.putString("a").putLong(Keys.PAPER.hash("b", TEXT)).putString("c"));
+    }
+
+    @Test
+    void aSinkIsReusedAndRefusesCallsInBetween() {
+        List<Sink> kept = new ArrayList<>();
+        Keys.PAPER.hash(kept, List::add);
+        Keys.PAPER.hash(kept, List::add);
+        assertThrows(IllegalStateException.class, () -> kept.get(0).putInt(1));
+        assertSame(kept.get(0), kept.get(1));
+    }
+
+    @Test
+    void depthIsLimitedButWidthIsNot() {
+        Funnel<Integer> nest = new Funnel<>() {
+            @Override
+            public void funnel(Integer depth, Sink sink) {
+                sink.put(depth == 0 ? null : depth - 1, this);
+            }
+        };
+        assertThrows(IllegalArgumentException.class, () -> Keys.PAPER.hash(257, nest));
+        assertFraming("07".repeat(256) + "00" + "09".repeat(256), sink -> nest.funnel(256, sink));
+        assertFraming("08" + "0705ff09".repeat(900) + "09", sink -> sink.putAll(Collections.nCopies(900, ""), TEXT));
+    }
+}

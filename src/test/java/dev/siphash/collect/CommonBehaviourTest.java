@@ -1,0 +1,140 @@
+package dev.siphash.collect;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.siphash.Funnel;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What both maps, and where it applies the set, do beyond the interfaces' contracts. */
+class CommonBehaviourTest {
+    private static final Funnel<LocalDate> BY_DAY = (date, sink) -> sink.putLong(date.toEpochDay());
+    private static final LocalDate DAY = LocalDate.of(2012, 6, 20);
+
+    static Stream<Function<Funnel<Object>, Map<Object, Object>>> maps() {
+        return Stream.of(SipHashMap::new, ConcurrentSipHashMap::new);
+    }
+
+    @ParameterizedTest
+    @MethodSource("maps")
+    void anUnsupportedKeyIsRefusedWhenAddedAndAbsentWhenSought(Function<Funnel<Object>, Map<Object, Object>> factory) {
+        List<Object> cycle = new ArrayList<>();
+        cycle.add(cycle);
+        Map<Object, Object> map = factory.apply(Funnel.standard());
+        map.put("key", 1);
+        for (Object key : List.of(DAY, new int[0], List.of(1, DAY), cycle)) {
+            assertThrows(IllegalArgumentException.class, () -> map.put(key, 2));
+            assertThrows(IllegalArgumentException.class, () -> map.putIfAbsent(key, 2));
+            assertThrows(IllegalArgumentException.class, () -> map.merge(key, 2, (a, b) -> b));
+            assertThrows(IllegalArgumentException.class, () -> map.computeIfAbsent(key, k -> 2));
+            assertNull(map.get(key));
+            assertNull(map.remove(key));
+            assertNull(map.replace(key, 2));
+            assertNull(map.computeIfPresent(key, (k, v) -> 2));
+            assertFalse(map.containsKey(key) || map.keySet().contains(key) || map.remove(key, 1));
+        }
+        assertEquals(Map.of("key", 1), map);
+    }
+
+    @ParameterizedTest
+    @MethodSource("maps")
+    void aFunnelOrFunctionThatThrowsLeavesTheMapWhole(Function<Funnel<Object>, Map<Object, Object>> factory) {
+        Map<Object, Object> map =
+                factory.apply((key, sink) -> sink.putString("half").putInt(100 / (Integer) key));
+        map.put(1, 1);
+        BiFunction<Object, Object, Object> failing = (a, b) -> 1 / 0;
+        assertThrows(ArithmeticException.class, () -> map.put(0, 0));
+        assertThrows(ArithmeticException.class, () -> map.get(0));
+        assertThrows(ArithmeticException.class, () -> map.compute(1, failing));
+        assertThrows(ArithmeticException.class, () -> map.compute(2, failing));
+        assertThrows(ArithmeticException.class, () -> map.computeIfPresent(1, failing));
+        assertThrows(ArithmeticException.class, () -> map.computeIfAbsent(2, key -> failing.apply(key, key)));
+        assertThrows(ArithmeticException.class, () -> map.merge(1, 2, failing));
+        assertEquals(Map.of(1, 1), map);
+        assertNull(map.get("a type that the funnel does not take"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("maps")
+    void eachOperationHashesOnceAndGrowingNever(Function<Funnel<Object>, Map<Object, Object>> factory) {
+        AtomicInteger calls = new AtomicInteger();
+        Map<Object, Object> map = factory.apply((key, sink) -> {
+            calls.incrementAndGet();
+            sink.putInt((Integer) key);
+        });
+        List<Consumer<Integer>> operations = List.of(
+                key -> map.computeIfAbsent(key, k -> 1),
+                key -> map.computeIfPresent(key, (k, v) -> 2),
+                key -> map.compute(key, (k, v) -> null),
+                key -> map.merge(key, 3, (a, b) -> b),
+                key -> map.putIfAbsent(key, 4),
+                key -> map.replace(key, 5),
+                key -> map.replace(key, 5, 6),
+                key -> map.getOrDefault(-key, 7));
+        operations.forEach(operation -> IntStream.rangeClosed(1, 1000).boxed().forEach(operation));
+        map.entrySet().forEach(entry -> entry.setValue(8));
+        map.replaceAll((key, value) -> 9);
+        map.keySet().removeIf(key -> true);
+        assertEquals(1000 * operations.size(), calls.get());
+    }
+
+    @Test
+    void copiesKeepTheFunnelOfOneOfOurs() {
+        for (Map<LocalDate, Integer> source :
+                List.<Map<LocalDate, Integer>>of(new SipHashMap<>(BY_DAY), new ConcurrentSipHashMap<>(BY_DAY))) {
+            source.put(DAY, 1);
+            assertEquals(1, new SipHashMap<>(source).get(DAY));
+            assertEquals(1, new ConcurrentSipHashMap<>(source).get(DAY));
+            assertTrue(new SipHashSet<>(new SipHashSet<>(source.keySet())).contains(DAY));
+        }
+        assertThrows(IllegalArgumentException.class, () -> new SipHashMap<>(Map.of(DAY, 1)));
+    }
+
+    @Test
+    void constructorsCheckTheirArguments() {
+        List<IntFunction<Object>> sized = List.of(SipHashMap::new, SipHashSet::new, ConcurrentSipHashMap::new);
+        for (IntFunction<Object> constructor : sized) {
+            assertEquals(2, constructor.apply(0).toString().length());
+            assertEquals(2, constructor.apply(Integer.MAX_VALUE).toString().length());
+            assertThrows(IllegalArgumentException.class, () -> constructor.apply(-1));
+        }
+        assertThrows(NullPointerException.class, () -> new SipHashMap<>((Funnel<Object>) null));
+        assertThrows(NullPointerException.class, () -> new SipHashSet<>((Funnel<Object>) null));
+        assertThrows(NullPointerException.class, () -> new ConcurrentSipHashMap<>((Funnel<Object>) null));
+        assertTrue(new SipHashSet<>(BY_DAY).add(DAY));
+        assertTrue(new SipHashSet<>().add(null));
+    }
+
+    @Test
+    void everyTableHasItsOwnSecret() {
+        Set<Long> halves = new HashSet<>();
+        for (int i = 0; i < 1000; i++) {
+            ByteBuffer secret = ByteBuffer.wrap(TableSecrets.next().exportSecret());
+            assertTrue(halves.add(secret.getLong()) && halves.add(secret.getLong()));
+        }
+        SipHashMap<String, Integer> map = new SipHashMap<>(Map.of("a", 1));
+        SipHashMap<String, Integer> copy = new SipHashMap<>(map);
+        assertNotEquals(
+                List.of(map.table.hash("a"), map.table.hash("b")), List.of(copy.table.hash("a"), copy.table.hash("b")));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.siphash.collect;
+
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import com.google.common.collect.testing.ConcurrentMapTestSuiteBuilder;
+import com.google.common.collect.testing.MapTestSuiteBuilder;
+import com.google.common.collect.testing.SetTestSuiteBuilder;
+import com.google.common.collect.testing.TestStringMapGenerator;
+import com.google.common.collect.testing.TestStringSetGenerator;
+import com.google.common.collect.testing.features.CollectionFeature;
+import com.google.common.collect.testing.features.CollectionSize;
+import com.google.common.collect.testing.features.MapFeature;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import junit.framework.TestCase;
+import junit.framework.TestSuite;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** guava-testlib's suites for Map, Set and ConcurrentMap. */
+class ContractTest {
+    @TestFactory
+    Stream<DynamicTest> map() {
+        return tests(MapTestSuiteBuilder.using(generator(SipHashMap::new))
+                .named("SipHashMap")
+                .withFeatures(
+                        MapFeature.GENERAL_PURPOSE,
+                        MapFeature.ALLOWS_NULL_KEYS,
+                        MapFeature.ALLOWS_NULL_VALUES,
+                        MapFeature.ALLOWS_ANY_NULL_QUERIES,
+                        MapFeature.FAILS_FAST_ON_CONCURRENT_MODIFICATION,
+                        CollectionFeature.SUPPORTS_ITERATOR_REMOVE,
+                        CollectionFeature.KNOWN_ORDER,
+                        CollectionSize.ANY)
+                .createTestSuite());
+    }
+
+    @TestFactory
+    Stream<DynamicTest> concurrentMap() {
+        return tests(ConcurrentMapTestSuiteBuilder.using(generator(ConcurrentSipHashMap::new))
+                .named("ConcurrentSipHashMap")
+                .withFeatures(
+                        MapFeature.GENERAL_PURPOSE, CollectionFeature.SUPPORTS_ITERATOR_REMOVE, CollectionSize.ANY)
+                .createTestSuite());
+    }
+
+    @TestFactory
+    Stream<DynamicTest> set() {
+        return tests(SetTestSuiteBuilder.using(new TestStringSetGenerator() {
+                    @Override
+                    protected Set<String> create(String[] elements) {
+                        return new SipHashSet<>(Arrays.asList(elements));
+                    }
+                })
+                .named("SipHashSet")
+                .withFeatures(
+                        CollectionFeature.GENERAL_PURPOSE,
+                        CollectionFeature.ALLOWS_NULL_VALUES,
+                        CollectionFeature.FAILS_FAST_ON_CONCURRENT_MODIFICATION,
+                        CollectionFeature.KNOWN_ORDER,
+                        CollectionSize.ANY)
+                .createTestSuite());
+    }
+
+    private static TestStringMapGenerator generator(Supplier<Map<String, String>> factory) {
+        return new TestStringMapGenerator() {
+            @Override
+            protected Map<String, String> create(Map.Entry<String, String>[] entries) {
+                Map<String, String> map = factory.get();
+                for (Map.Entry<String, String> entry : entries) {
+                    map.put(entry.getKey(), entry.getValue());
+                }
+                return map;
+            }
+        };
+    }
+
+    private static Stream<DynamicTest> tests(junit.framework.Test test) {
+        return test instanceof TestSuite suite
+                ? Collections.list(suite.tests()).stream().flatMap(ContractTest::tests)
+                : Stream.of(dynamicTest(test.toString(), ((TestCase) test)::runBare));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.siphash.fuzz;
+
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
+import dev.siphash.testing.Keys;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** Runs each fuzz target on seeded random input, as part of every build. */
+class SeededFuzzTest {
+    private static void run(Consumer<byte[]> target, int tries, int length) {
+        for (int seed = 0; seed < tries; seed++) {
+            byte[] input = Keys.random(length, seed);
+            assertDoesNotThrow(() -> target.accept(input), "seed " + seed);
+        }
+    }
+
+    @Test
+    void hexSecretsFollowTheirGrammar() {
+        run(HexFuzzer::fuzzerTestOneInput, 10_000, 40);
+    }
+
+    @Test
+    void textIsEncodedAsTheModelDoes() {
+        run(TextFuzzer::fuzzerTestOneInput, 3000, 60);
+    }
+
+    @Test
+    void framingFollowsItsSpecification() {
+        run(FramingFuzzer::fuzzerTestOneInput, 2000, 300);
+    }
+
+    @Test
+    void hashersOnlyConcatenate() {
+        run(HasherFuzzer::fuzzerTestOneInput, 600, 400);
+    }
+
+    @Test
+    void theMapActsLikeLinkedHashMap() {
+        run(MapFuzzer::fuzzerTestOneInput, 200, 6000);
+    }
+}

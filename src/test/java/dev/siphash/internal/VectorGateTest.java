@@ -1,0 +1,118 @@
+package dev.siphash.internal;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.siphash.HashKey;
+import dev.siphash.HighwayHashKey;
+import dev.siphash.Simd;
+import dev.siphash.internal.highway.HighwayKernel;
+import dev.siphash.internal.sip.SipLongs;
+import dev.siphash.internal.tree.SipTreeKernel;
+import dev.siphash.testing.Keys;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Runs where the JVM has the vector module. */
+class VectorGateTest {
+    private static final long THRESHOLD = (Runtime.getRuntime().availableProcessors() > 1 ? 64L : 2048L) << 20;
+
+    private final CountDownLatch trialStarted = new CountDownLatch(1);
+    private volatile boolean onDaemon;
+
+    @BeforeEach
+    void needsVectors() {
+        assumeTrue(Simd.status().startsWith("vector"));
+    }
+
+    /** The scalar side waits, so that the vector side wins whatever else the machine is doing. */
+    private VectorGate<PacketLoop> gate(String className, boolean agrees) {
+        PacketLoop scalar = (state, in, offset, length) -> {};
+        return new VectorGate<>("test", className, PacketLoop.class, scalar, (loop, data) -> {
+            onDaemon = Thread.currentThread().isDaemon();
+            trialStarted.countDown();
+            java.util.concurrent.locks.LockSupport.parkNanos(loop == scalar ? 50_000 : 0);
+            return new long[agrees || loop == scalar ? 1 : 2];
+        });
+    }
+
+    @Test
+    void opensInTheBackgroundAfterEnoughBytes() throws InterruptedException {
+        VectorGate<PacketLoop> gate = gate("SipTree24Loop", true);
+        assertNull(gate.loopFor(THRESHOLD - 1));
+        assertFalse(trialStarted.await(100, TimeUnit.MILLISECONDS));
+        assertNull(gate.loopFor(1));
+        assertTrue(trialStarted.await(1, TimeUnit.MINUTES));
+        assertEquals(VectorGate.OPEN, gate.settle());
+        assertTrue(onDaemon);
+        assertEquals("SipTree24Loop", gate.loopFor(64).getClass().getSimpleName());
+    }
+
+    @Test
+    void staysShutIfTheLoopIsWrongOrCannotLoad() {
+        VectorGate<PacketLoop> wrong = gate("SipTree24Loop", false);
+        assertEquals("the vector loop gave a wrong answer", wrong.settle());
+        assertNull(wrong.loopFor(THRESHOLD));
+        assertTrue(gate("Missing", true).settle().contains("ClassNotFoundException"));
+    }
+
+    /** Swaps a spy into each gate, since equal tags cannot show which loop ran. */
+    @Test
+    void everyLongInputReallyReachesItsVectorLoop() throws Exception {
+        byte[] bytes = new byte[1024];
+        Map<String, VectorGate<?>> gates = Map.of(
+                "HighwayHash-128", HighwayKernel.HIGHWAY_128.gate(),
+                "SipTreeHash-1-3", SipTreeKernel.TREE_1_3.gate(),
+                "SipTreeHash-2-4", SipTreeKernel.TREE_2_4.gate());
+        for (var entry : gates.entrySet()) {
+            HashKey key = Keys.of(entry.getKey());
+            for (Callable<Object> use : List.<Callable<Object>>of(
+                    () -> key.hash(bytes),
+                    () -> key.hash(ByteBuffer.allocateDirect(64)),
+                    () -> key.newHasher().update(new ByteArrayInputStream(bytes)))) {
+                assertTrue(callsOf(entry.getValue(), use).contains("absorb"), entry.getKey());
+            }
+        }
+        assertEquals(
+                List.of("finalRounds"),
+                callsOf(
+                        gates.get("HighwayHash-128"),
+                        () -> HighwayHashKey.random().hashInt(1)));
+        assertEquals(List.of("hash"), callsOf(SipLongs.GATE, () -> {
+            Keys.PAPER.hashLongs(new long[8], new long[8]);
+            return null;
+        }));
+    }
+
+    private static List<String> callsOf(VectorGate<?> gate, Callable<Object> use) throws Exception {
+        var field = VectorGate.class.getDeclaredField("loop");
+        field.setAccessible(true);
+        Object real = field.get(gate);
+        assertEquals("dev.siphash.internal.vector", real.getClass().getPackageName());
+        List<String> calls = new ArrayList<>();
+        field.set(
+                gate,
+                java.lang.reflect.Proxy.newProxyInstance(
+                        real.getClass().getClassLoader(), real.getClass().getInterfaces(), (spy, method, arguments) -> {
+                            calls.add(method.getName());
+                            return method.invoke(real, arguments);
+                        }));
+        try {
+            use.call();
+        } finally {
+            field.set(gate, real);
+        }
+        return calls;
+    }
+}
