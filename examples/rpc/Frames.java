@@ -3,6 +3,7 @@ package rpc;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * One end of a connection: writes and checks frames in two direct buffers, with no copy and no allocation.
@@ -47,7 +48,7 @@ final class Frames {
 
     /** An empty buffer for the next payload to send. */
     ByteBuffer nextPayload() {
-        return outPayload.clear();
+        return outPayload.clear().order(ByteOrder.BIG_ENDIAN); // Its last user may have changed the order.
     }
 
     /** Sends what was put into {@link #nextPayload}. */
@@ -80,6 +81,6 @@ final class Frames {
             throw new ProtocolException("The frame is out of sequence");
         }
         received++;
-        return inPayload.clear().limit(length);
+        return inPayload.clear().limit(length).order(ByteOrder.BIG_ENDIAN);
     }
 }

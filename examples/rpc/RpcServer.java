@@ -11,7 +11,9 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -47,7 +49,13 @@ public final class RpcServer implements Closeable {
     public RpcServer(InetSocketAddress address, Settings settings, Handler handler) throws IOException {
         this.settings = settings;
         this.handler = handler;
-        this.workers = Executors.newFixedThreadPool(settings.workers());
+        this.workers = new ThreadPoolExecutor(
+                settings.workers(),
+                settings.workers(),
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                new ThreadPoolExecutor.DiscardPolicy());
         this.listener = ServerSocketChannel.open();
         try {
             listener.bind(address);
@@ -56,7 +64,8 @@ public final class RpcServer implements Closeable {
             throw e;
         }
         for (int i = 0; i < settings.workers(); i++) {
-            workers.execute(this::work);
+            Frames frames = new Frames();
+            workers.execute(() -> work(frames));
         }
     }
 
@@ -64,17 +73,17 @@ public final class RpcServer implements Closeable {
         return (InetSocketAddress) listener.getLocalAddress();
     }
 
-    private void work() {
-        Frames frames = new Frames();
-        while (listener.isOpen()) {
-            try (SocketChannel channel = accept();
-                    TimedSocket socket = new TimedSocket(channel, settings.timeout())) {
-                serve(socket, frames);
-            } catch (IOException | RuntimeException e) {
-                if (listener.isOpen()) {
-                    settings.onFailure().accept(e);
-                }
+    /** Serves one connection, and then queues itself again, even if the handler or onFailure threw an Error. */
+    private void work(Frames frames) {
+        try (SocketChannel channel = accept();
+                TimedSocket socket = new TimedSocket(channel, settings.timeout())) {
+            serve(socket, frames);
+        } catch (IOException | RuntimeException e) {
+            if (listener.isOpen()) {
+                settings.onFailure().accept(e);
             }
+        } finally {
+            workers.execute(() -> work(frames));
         }
     }
 

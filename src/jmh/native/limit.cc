@@ -1,6 +1,6 @@
 // Times native SipHash and HighwayHash as a limit for the Java code.
-// Usage: limit SIZE MILLISECONDS. Prints a line for each function: its name, its hash in hex, and ns for each of
-// several iterations.
+// Usage: limit SIZE ITERATIONS MILLISECONDS
+// Prints a line for each function: its name, its hash in hex, and the ns for one call in each iteration.
 #include <highwayhash/highwayhash.h>
 #include <highwayhash/sip_hash.h>
 #include <sodium.h>
@@ -13,8 +13,6 @@
 #include <vector>
 
 namespace {
-
-constexpr int kIterations = 3;
 
 // As Inputs.bytes in the Java benchmarks.
 std::vector<unsigned char> Bytes(size_t length) {
@@ -40,19 +38,20 @@ double NanosPerCall(Function hash, size_t size, int millis) {
 }
 
 template <typename Function>
-void Report(const char* name, size_t size, int millis, Function hash) {
+void Report(const char* name, size_t size, int iterations, int millis, Function hash) {
   std::printf("%s %016" PRIx64, name, static_cast<uint64_t>(hash()));
   NanosPerCall(hash, size, millis / 4);
-  for (int i = 0; i < kIterations; i++) std::printf(" %f", NanosPerCall(hash, size, millis));
+  for (int i = 0; i < iterations; i++) std::printf(" %f", NanosPerCall(hash, size, millis));
   std::printf("\n");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3 || sodium_init() < 0) return 2;
+  if (argc != 4 || sodium_init() < 0) return 2;
   const size_t size = std::strtoull(argv[1], nullptr, 10);
-  const int millis = std::atoi(argv[2]);
+  const int iterations = std::atoi(argv[2]);
+  const int millis = std::atoi(argv[3]);
   const auto message = Bytes(size);
   const auto secret = Bytes(32);
   const char* text = reinterpret_cast<const char*>(message.data());
@@ -62,14 +61,14 @@ int main(int argc, char** argv) {
   std::memcpy(sip_key, secret.data(), sizeof sip_key);
   asm volatile("" : : "r"(key), "r"(sip_key), "r"(text) : "memory");  // Keeps the keys from being folded in.
 
-  Report("sodium24", size, millis, [&] {
+  Report("sodium24", size, iterations, millis, [&] {
     uint64_t hash;
     crypto_shorthash(reinterpret_cast<unsigned char*>(&hash), message.data(), size, secret.data());
     return hash;
   });
-  Report("sip24", size, millis, [&] { return highwayhash::SipHash(sip_key, text, size); });
-  Report("sip13", size, millis, [&] { return highwayhash::SipHash13(sip_key, text, size); });
-  Report("highway", size, millis, [&] {
+  Report("sip24", size, iterations, millis, [&] { return highwayhash::SipHash(sip_key, text, size); });
+  Report("sip13", size, iterations, millis, [&] { return highwayhash::SipHash13(sip_key, text, size); });
+  Report("highway", size, iterations, millis, [&] {
     highwayhash::HHStateT<HH_TARGET> state(key);
     highwayhash::HHResult64 hash;
     highwayhash::HighwayHashT(&state, text, size, &hash);

@@ -1,5 +1,6 @@
 package rpc;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -242,6 +243,32 @@ class RpcTest {
             assertThrows(IOException.class, () -> assertEchoes(bystander, REQUEST));
             assertFailure("retired");
             assertEchoes(client, REQUEST);
+        }
+    }
+
+    @Test
+    void nothingThatAHandlerDoesReachesTheNextConnection() throws Exception {
+        RpcServer.Handler unruly = (in, out) -> {
+            int number = in.getInt();
+            out.putInt(number).order(LITTLE_ENDIAN);
+            in.order(LITTLE_ENDIAN);
+            Thread.currentThread().interrupt();
+            if (number == 0) {
+                throw new StackOverflowError("expected by this test");
+            }
+        };
+        try (RpcServer single =
+                new RpcServer(LOOPBACK, new RpcServer.Settings(keys, 1, PATIENT, failures::add), unruly)) {
+            for (int number : new int[] {5, 0, 6, 7}) {
+                try (RpcClient client = new RpcClient(single.address(), 7, Keys.PAPER, PATIENT)) {
+                    if (number == 0) {
+                        assertThrows(IOException.class, () -> client.call(request -> request.putInt(0)));
+                    } else {
+                        assertEchoes(
+                                client, ByteBuffer.allocate(4).putInt(number).array());
+                    }
+                }
+            }
         }
     }
 

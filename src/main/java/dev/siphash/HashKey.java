@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A {@link ByteBuffer} may be of any kind. It is read from its position to its limit, and its position, limit and
  * byte order stay as they were.
  *
- * <p>Only methods that return an object allocate, apart from a little scratch space that each thread reuses. A null
- * argument throws {@link NullPointerException}, and a range outside its array {@link IndexOutOfBoundsException},
- * before anything is written. Keys are equal only to themselves, and never show their secret in {@link #toString()} or
- * an exception.
+ * <p>Only methods that return an object allocate, apart from scratch space that each thread reuses, and whatever a
+ * funnel allocates. A null argument throws {@link NullPointerException}, and a range outside its array {@link
+ * IndexOutOfBoundsException}, before anything is written. Keys are equal only to themselves, and never show their
+ * secret in {@link #toString()} or an exception.
  *
  * @see SipHashKey
  */

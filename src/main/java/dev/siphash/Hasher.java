@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * assert hasher.hash() == key.hashUtf8("user:42");
  * }</pre>
  *
- * <p>The pieces are simply joined, so {@code "ab", "c"} and {@code "a", "bc"} are one message. To keep fields apart,
- * use a {@link Funnel}. Reading a result leaves the message as it is, and more can be added afterwards. Bytes, numbers
- * and bad arguments are treated as in {@link HashKey}.
+ * <p>The pieces' bytes are simply joined, so {@code "ab", "c"} and {@code "a", "bc"} are one message. To keep fields
+ * apart, use a {@link Funnel}. Reading a result leaves the message as it is, and more can be added afterwards. Bytes,
+ * numbers and bad arguments are treated as in {@link HashKey}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
 public abstract class Hasher {

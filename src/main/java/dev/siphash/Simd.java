@@ -15,8 +15,9 @@ import java.util.StringJoiner;
  * {@link SipHashKey#hashLongs}, and never change a result.
  *
  * <p>To allow them, start the JVM with {@code --add-modules jdk.incubator.vector}. To forbid them all the same, add
- * {@code -Ddev.siphash.vector=false}. Each function starts on scalar code. After it has hashed 64 MiB, a short-lived
- * daemon thread warms its vector code up, and switches to it only if it gives the same answers faster.
+ * {@code -Ddev.siphash.vector=false}. Each function starts on scalar code. After it has hashed 64 MiB (2 GiB on a
+ * single processor), a short-lived daemon thread warms its vector code up, and switches to it only if it gives the same
+ * answers faster.
  */
 public final class Simd {
     private Simd() {}
@@ -25,8 +26,9 @@ public final class Simd {
      * {@return which path is in use and why, for a log} The text starts with {@code vector} if any function uses
      * vectors, and with {@code scalar} if none does. The rest is for people, and may change.
      *
-     * <p>To be able to answer, the first call does any warm-up that is still to come, which takes a few seconds. A
-     * server can call it at start-up to have vectors from its first message.
+     * <p>To be able to answer, the first call does any warm-up that is still to come, which takes about a second, or up
+     * to ten for each function that turns out no faster. A server can call it at start-up to have vectors from its
+     * first message.
      */
     public static String status() {
         Map<String, List<String>> functionsByVerdict = new LinkedHashMap<>();

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * passed to {@link HashKey#hash(Object, Funnel)} or {@link Hasher#update(Object, Funnel)} is what its funnel puts,
  * then {@code 09}.
  *
+ * <p>What was put cannot be taken back. If a funnel catches an exception from inside a nested value and carries on,
+ * the whole call ends in {@link IllegalStateException}.
+ *
  * <p>A sink is reused. Do not keep it, or hand it to another thread.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
@@ -46,6 +49,8 @@ public final class Sink {
     private final Accumulator message = new Accumulator();
     private boolean inUse;
     private int depth;
+    private int openSequences;
+    private @Nullable Sink spare;
 
     private Sink() {}
 
@@ -65,14 +70,24 @@ public final class Sink {
 
     private static Sink idleSink() {
         Sink sink = SCRATCH.get();
-        return sink.inUse ? SCRATCH.renew() : sink; // It is in use if a funnel is itself hashing something.
+        while (sink.inUse) { // A funnel is itself hashing something.
+            if (sink.spare == null) {
+                sink.spare = new Sink();
+            }
+            sink = sink.spare;
+        }
+        return sink;
     }
 
     private <T extends @Nullable Object> Accumulator putWhole(T value, Funnel<? super T> funnel) {
         inUse = true;
         depth = 0;
+        openSequences = 0;
         try {
             funnel.funnel(value, this);
+            if (depth != 0 || openSequences != 0) {
+                throw new IllegalStateException("A funnel caught an exception from a value that was already half put");
+            }
             return mark(END).message;
         } finally {
             inUse = false;
@@ -199,9 +214,11 @@ public final class Sink {
         requireNonNull(values, "values");
         requireNonNull(funnel, "funnel");
         mark(SEQUENCE);
+        openSequences++;
         for (T value : values) {
             put(value, funnel);
         }
+        openSequences--;
         return mark(END);
     }
 

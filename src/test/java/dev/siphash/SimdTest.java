@@ -40,6 +40,13 @@ class SimdTest {
     }
 
     @Test
+    void hashesUnderASecurityManager() throws Exception {
+        assumeTrue(Runtime.version().feature() < 24);
+        String out = Processes.output(Processes.java("-Djava.security.manager", SimdTest.class.getName()));
+        assertTrue(out.contains("scalar"), out);
+    }
+
+    @Test
     void aShortProgramLoadsNoVectorCode() throws Exception {
         String log = Processes.output(Processes.java(FLAG, "-verbose:class", SimdTest.class.getName(), "quiet"));
         assertTrue(log.contains("HighwayKernel"));

@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Pins the framing. Users store tags that depend on it, so no expected value here may ever change. */
@@ -112,6 +113,18 @@ class SinkTest {
             assertThrows(NullPointerException.class, () -> sink.putAll(List.of(), null));
             assertThrows(IndexOutOfBoundsException.class, () -> sink.putBytes(new byte[2], 1, 2));
         });
+    }
+
+    @Test
+    void aHalfPutValueCannotBeHushedUp() {
+        Iterable<String> failing =
+                () -> Stream.of("a").peek(text -> text.charAt(1)).iterator();
+        for (Consumer<Sink> call : List.<Consumer<Sink>>of(
+                sink -> sink.put(new Object(), Funnel.standard()), sink -> sink.putAll(failing, TEXT))) {
+            Consumer<Sink> hushing = sink -> assertThrows(RuntimeException.class, () -> call.accept(sink));
+            assertThrows(IllegalStateException.class, () -> Keys.PAPER.hash(hushing, CALLS));
+            assertFraming("", sink -> {});
+        }
     }
 
     @Test

@@ -15,7 +15,7 @@ import org.openjdk.jmh.annotations.State;
 
 /** Lookups and insertions with honest keys, in a random order. */
 @State(Scope.Thread)
-@Fork(jvmArgsAppend = {"-Xms640m", "-Xmx640m"})
+@Fork(jvmArgsAppend = "-Xmx1g")
 public class MapBenchmark {
     private static final int PUTS = 1_000_000;
 

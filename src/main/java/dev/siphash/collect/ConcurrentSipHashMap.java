@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It hashes keys as {@link SipHashMap} does, and otherwise acts like the {@link ConcurrentHashMap} that it wraps:
  * the {@code compute} and {@code merge} methods are atomic, iterators are weakly consistent and in no fixed order, and
- * null keys and values are refused. The map is not serializable.
+ * null keys and values are refused. Its views cannot be added to. The map is not serializable.
  *
  * @param <K> the type of key
  * @param <V> the type of value
@@ -61,7 +61,8 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     /**
      * Copies a map, under a new secret.
      *
-     * @param source the entries; if it is one of this package's maps, its funnel is kept
+     * @param source the entries; if it is one of this package's maps, its funnel is kept, as in {@link
+     * SipHashMap#SipHashMap(Map)}
      */
     public ConcurrentSipHashMap(Map<? extends K, ? extends V> source) {
         this(KeyHashing.funnelOf(source), new ConcurrentHashMap<>(source.size()));

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Otherwise it acts like {@link java.util.LinkedHashMap}: it iterates in insertion order, accepts null keys and
  * values, and has fail-fast iterators. A funnel is never given a null key. If a funnel or a mapping function throws,
- * or memory runs out, the contents stay as they were. Adding to a map of 2<sup>29</sup> entries throws
- * {@link IllegalStateException}.
+ * or memory runs out, that key's operation changes nothing; a bulk call keeps what it had done. Adding to a map of
+ * 2<sup>29</sup> entries throws {@link IllegalStateException}.
  *
  * <p>Reads write nothing, so a safely published map serves many readers. For writers on several threads use
  * {@link ConcurrentSipHashMap}. The map is not serializable.
@@ -69,7 +69,8 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     /**
      * Copies a map, under a new secret.
      *
-     * @param source the entries; if it is one of this package's maps, its funnel is kept
+     * @param source the entries; if it is one of this package's maps, its funnel is kept, so adding a key of a wider
+     * type than the source's may throw {@link ClassCastException}
      */
     public SipHashMap(Map<? extends K, ? extends V> source) {
         this(KeyHashing.funnelOf(source), source.size());

@@ -48,7 +48,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      * Copies a collection, under a new secret.
      *
      * @param source the elements; if it is a {@code SipHashSet}, or the key set of one of this package's maps, its
-     *     funnel is kept
+     *     funnel is kept, as in {@link SipHashMap#SipHashMap(java.util.Map)}
      */
     public SipHashSet(Collection<? extends E> source) {
         this(KeyHashing.funnelOf(source), source.size());

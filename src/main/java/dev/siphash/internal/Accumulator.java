@@ -43,7 +43,7 @@ public final class Accumulator implements AutoCloseable {
     /** An empty message in this thread's scratch space, to {@link #close} before the caller returns. */
     public static Accumulator borrow(Kernel kernel, long[] initialState) {
         Accumulator scratch = SCRATCH.get();
-        if (scratch.borrowed) { // A user's funnel or CharSequence is itself hashing something.
+        if (scratch.borrowed) { // A user's CharSequence or file system is itself hashing something.
             scratch = SCRATCH.renew();
         }
         scratch.borrowed = true;

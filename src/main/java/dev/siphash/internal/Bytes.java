@@ -24,8 +24,12 @@ public final class Bytes {
     static {
         // Loads JDK classes that the buffer handles name but never use. Until something does, C2 will not inline them
         // ("unloaded signature classes"), and short buffers take twice as long.
-        Buffer.class.getDeclaredMethods();
-        Buffer.class.getDeclaredFields();
+        try {
+            Buffer.class.getDeclaredMethods();
+            Buffer.class.getDeclaredFields();
+        } catch (SecurityException denied) {
+            // It was only a hint.
+        }
     }
 
     private Bytes() {}

@@ -9,8 +9,8 @@ final class VectorPlatform {
     private static final String PROPERTY = "dev.siphash.vector";
 
     /** Why this JVM will not use vectors, or null if it may. */
-    static final @Nullable String OBSTACLE = obstacle(
-            module().isPresent(), System.getProperty(PROPERTY, "true"), System.getProperty("java.vm.info", ""));
+    static final @Nullable String OBSTACLE =
+            obstacle(module().isPresent(), property(PROPERTY, "true"), property("java.vm.info", ""));
 
     private VectorPlatform() {}
 
@@ -34,6 +34,14 @@ final class VectorPlatform {
                 .asSubclass(type)
                 .getConstructor()
                 .newInstance();
+    }
+
+    private static String property(String name, String fallback) {
+        try {
+            return System.getProperty(name, fallback);
+        } catch (SecurityException denied) {
+            return fallback;
+        }
     }
 
     private static Optional<Module> module() {

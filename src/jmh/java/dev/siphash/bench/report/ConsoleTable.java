@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** Every measurement of a run as plain text, fastest first for each set of parameters. */
 public final class ConsoleTable {
-    private static final String ROW = "  %-40s %11s %9s %9s %9s %9s%n";
+    private static final String ROW = "  %-40s %10s %10s %9s %8s %8s %8s%n";
 
     private ConsoleTable() {}
 
@@ -22,7 +22,8 @@ public final class ConsoleTable {
         }
         StringBuilder table = new StringBuilder("\n" + results.method() + "\n");
         blocks.forEach((title, block) -> {
-            table.append("\n" + title + "\n").append(ROW.formatted("", "ns", "error", "MB/s", "B alloc", "x Guava"));
+            table.append("\n" + title + "\n")
+                    .append(ROW.formatted("", "best ns", "mean ns", "error", "MB/s", "B alloc", "x Guava"));
             double guava = block.stream()
                     .filter(measurement -> measurement.name().endsWith(".guava"))
                     .mapToDouble(Measurement::value)
@@ -40,6 +41,7 @@ public final class ConsoleTable {
         return ROW.formatted(
                 measurement.label() + (map == null ? "" : ", " + map),
                 Format.number(measurement.value()),
+                Format.number(measurement.mean()),
                 Format.number(measurement.error()),
                 Format.number(size * 1000 / measurement.value()),
                 Double.isNaN(measurement.allocated()) ? "-" : Math.round(measurement.allocated()),

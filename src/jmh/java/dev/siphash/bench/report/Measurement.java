@@ -16,27 +16,28 @@ record Measurement(String name, Map<String, String> params, List<Sample> rounds)
             "highway", "C++: libhighwayhash HighwayHash-64",
             "bytes", "bytes an entry");
 
-    /** The median over rounds of each round's median, which one slow spell cannot move. */
+    /** The best iteration. Other work on the machine only ever adds time, often for longer than a whole fork. */
     double value() {
-        return StatUtils.percentile(roundValues(), 50);
+        return iterations().getMin();
     }
 
-    /** Half the range of the rounds, as a share of the value. */
+    /** How much slower the median iteration was, as a share of the best. */
     double spread() {
-        return (StatUtils.max(roundValues()) - StatUtils.min(roundValues())) / 2 / value();
+        return iterations().getPercentile(50) / value() - 1;
     }
 
-    /** Half the width of the mean's 99.9% confidence interval over all iterations, as JMH gives it. */
+    double mean() {
+        return iterations().getMean();
+    }
+
+    /** Half the width of the mean's 99.9% confidence interval, as JMH gives it. */
     double error() {
-        return new ListStatistics(rounds.stream()
-                        .flatMapToDouble(round -> Arrays.stream(round.values()))
-                        .toArray())
-                .getMeanErrorAt(0.999);
+        return iterations().getMeanErrorAt(0.999);
     }
 
+    /** In the worst round. */
     double allocated() {
-        return StatUtils.percentile(
-                rounds.stream().mapToDouble(Sample::allocated).toArray(), 50);
+        return StatUtils.max(rounds.stream().mapToDouble(Sample::allocated).toArray());
     }
 
     /** Whether each {@code name=value} holds. */
@@ -61,9 +62,9 @@ record Measurement(String name, Map<String, String> params, List<Sample> rounds)
         }
     }
 
-    private double[] roundValues() {
-        return rounds.stream()
-                .mapToDouble(round -> StatUtils.percentile(round.values(), 50))
-                .toArray();
+    private ListStatistics iterations() {
+        return new ListStatistics(rounds.stream()
+                .flatMapToDouble(round -> Arrays.stream(round.values()))
+                .toArray());
     }
 }

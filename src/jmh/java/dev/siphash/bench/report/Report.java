@@ -31,7 +31,7 @@ public final class Report {
         Files.createDirectories(directory.resolve("charts"));
         StringBuilder page = new StringBuilder("### JDK " + results.jdk() + "\n\n");
         page.append(Format.text(results.method()))
-                .append(" Times are ns for one operation: the median round, \u00b1 half the range of the rounds.\n\n");
+                .append(" Times are ns for one operation: the best iteration, + how much slower the median was.\n\n");
         if (results.select("Native.*").isEmpty()) {
             page.append("The C figures are missing. They come with the `peers` and `families` suites, where g++,")
                     .append(" libsodium and libhighwayhash are installed.\n\n");

@@ -88,7 +88,7 @@ record Section(String title, String pattern, List<String> columnParams) {
         if (measurement == null) {
             return "";
         }
-        String spread = measurement.rounds().size() > 1 ? " \u00b1" + Math.round(100 * measurement.spread()) + "%" : "";
+        String spread = measurement.rounds().size() > 1 ? " +" + Math.round(100 * measurement.spread()) + "%" : "";
         return Format.number(measurement.value()) + spread;
     }
 

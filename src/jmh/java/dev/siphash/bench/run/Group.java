@@ -13,8 +13,9 @@ import java.util.function.BiFunction;
  * @param pattern selects JMH benchmarks by name
  * @param sweeps parameters, of which each combination is run by itself, so that the contenders for it are adjacent
  * @param nativePrefix names the samples of the native program, which runs at each size too; empty if it does not
+ * @param slowCalls whether one call outlasts an iteration, so that one warm-up and two measured calls must do
  */
-record Group(String pattern, Map<String, List<String>> sweeps, String nativePrefix) {
+record Group(String pattern, Map<String, List<String>> sweeps, String nativePrefix, boolean slowCalls) {
     /** Takes sweeps as {@code name=a,b,c}. */
     static Group of(String pattern, String... sweeps) {
         Map<String, List<String>> parsed = new LinkedHashMap<>();
@@ -22,11 +23,15 @@ record Group(String pattern, Map<String, List<String>> sweeps, String nativePref
             String[] nameAndValues = sweep.split("=");
             parsed.put(nameAndValues[0], List.of(nameAndValues[1].split(",")));
         }
-        return new Group("\\.(" + pattern + ")$", parsed, "");
+        return new Group("\\.(" + pattern + ")$", parsed, "", false);
     }
 
     Group andNative(String prefix) {
-        return new Group(pattern, sweeps, prefix);
+        return new Group(pattern, sweeps, prefix, slowCalls);
+    }
+
+    Group withSlowCalls() {
+        return new Group(pattern, sweeps, nativePrefix, true);
     }
 
     boolean withNative() {

@@ -92,7 +92,8 @@ public final class Main {
                     runJmh(group, params);
                     if (group.withNative() && limit.isPresent()) {
                         int size = Integer.parseInt(params.get("size"));
-                        otherSamples.addAll(limit.get().run(group.nativePrefix(), size, suite.millis()));
+                        otherSamples.addAll(
+                                limit.get().run(group.nativePrefix(), size, suite.iterations(), suite.millis()));
                     }
                 }
             }
@@ -108,9 +109,10 @@ public final class Main {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .forks(Math.min(1, user.getForkCount().orElse(1)))
-                .warmupIterations(user.getWarmupIterations().orElse(suite.warmups()))
+                .warmupIterations(user.getWarmupIterations().orElse(group.slowCalls() ? 1 : suite.warmups()))
                 .warmupTime(user.getWarmupTime().orElse(time))
-                .measurementIterations(user.getMeasurementIterations().orElse(suite.iterations()))
+                .measurementIterations(
+                        user.getMeasurementIterations().orElse(group.slowCalls() ? 2 : suite.iterations()))
                 .measurementTime(user.getMeasurementTime().orElse(time))
                 .verbosity(user.verbosity()
                         .orElse(user.getProfilers().isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL))

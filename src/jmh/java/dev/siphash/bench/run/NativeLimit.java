@@ -38,8 +38,8 @@ final class NativeLimit {
     }
 
     /** Samples are named {@code prefix.function}. */
-    List<Sample> run(String prefix, int size, long millis) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(program.toString(), "" + size, "" + millis).start();
+    List<Sample> run(String prefix, int size, int iterations, long millis) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(program.toString(), "" + size, "" + iterations, "" + millis).start();
         List<String> lines = process.inputReader().lines().toList();
         if (process.waitFor() != 0) {
             throw new IOException(program + " failed with status " + process.exitValue());

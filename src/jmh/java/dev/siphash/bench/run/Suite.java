@@ -30,7 +30,9 @@ record Suite(List<Group> groups, int rounds, int warmups, int iterations, int mi
             List.of(Group.of("MacBenchmark.*", "size=43,256,1500"), Group.of("FreshKeyBenchmark.*"));
 
     private static final List<Group> MAPS = List.of(
-            Group.of("MapBenchmark.(get|miss|put)", "keys=string,long,record", "entries=16,65536,1000000"),
+            Group.of("MapBenchmark.(get|miss)", "keys=string,long,record", "entries=16,65536,1000000"),
+            Group.of("MapBenchmark.put", "keys=string,long,record", "entries=16,65536,1000000")
+                    .withSlowCalls(),
             Group.of("MapBenchmark.getFresh", "keys=string", "entries=65536"),
             Group.of("(Flood|NewMap|Job)Benchmark.*"));
 
@@ -40,7 +42,7 @@ record Suite(List<Group> groups, int rounds, int warmups, int iterations, int mi
     /** Takes a suite's name, several joined by {@code +}, or else a JMH pattern. */
     static Suite named(String name) {
         if (name.equals("headline")) {
-            return new Suite(List.of(HEADLINE), 3, 3, 3, 500);
+            return new Suite(List.of(HEADLINE), 6, 3, 8, 125);
         }
         if (name.equals("smoke")) {
             return new Suite(
@@ -49,9 +51,9 @@ record Suite(List<Group> groups, int rounds, int warmups, int iterations, int mi
         List<String> parts = List.of((name.equals("full") ? "peers+inputs+families+mac+maps" : name).split("\\+"));
         if (PARTS.keySet().containsAll(parts)) {
             return new Suite(
-                    parts.stream().flatMap(part -> PARTS.get(part).stream()).toList(), 3, 3, 3, 150);
+                    parts.stream().flatMap(part -> PARTS.get(part).stream()).toList(), 3, 6, 6, 50);
         }
-        return new Suite(List.of(new Group(name, Map.of(), "")), 3, 3, 3, 500);
+        return new Suite(List.of(new Group(name, Map.of(), "", false)), 3, 4, 8, 125);
     }
 
     boolean measuresMemory() {
