@@ -414,7 +414,9 @@
       <id>mutation</id>
       <properties>
         <targetClasses>dev.siphash.*</targetClasses>
+        <targetTests>dev.siphash.*Test,dev.siphash.*Test$*</targetTests>
         <excludedClasses>dev.siphash.internal.vector.*,dev.siphash.internal.VectorGate,dev.siphash.Simd</excludedClasses>
+        <timeoutConstant>2500</timeoutConstant>
         <mutationThreshold>95</mutationThreshold>
       </properties>
       <build>
@@ -432,10 +434,6 @@
               </dependency>
             </dependencies>
             <configuration>
-              <targetTests>
-                <class>dev.siphash.*Test</class>
-                <class>dev.siphash.*Test$*</class>
-              </targetTests>
               <!-- A mutant does not reach a test that starts another JVM. -->
               <excludedTestClasses>
                 <class>dev.siphash.project.*</class>
@@ -451,15 +449,16 @@
       </build>
     </profile>
 
-    <!-- With mutation: the classes that it leaves out, because they run only with the vector module. -->
+    <!-- With mutation: the code that runs only with the vector module. -->
     <profile>
       <id>mutation-vector</id>
       <properties>
-        <targetClasses>dev.siphash.internal.vector.*,dev.siphash.internal.VectorGate,dev.siphash.Simd</targetClasses>
+        <targetClasses>dev.siphash.internal.vector.*,dev.siphash.internal.VectorGate,dev.siphash.internal.PacketKernel,*.SipLongs</targetClasses>
+        <targetTests>*ConformanceTest$SipTree*,*ConformanceTest$Highway256,*HashLongsTest,*VectorGateTest</targetTests>
         <!-- JDK 17 never loads the other width. -->
         <excludedClasses>dev.siphash.internal.vector.Highway128Loops</excludedClasses>
         <argLine>--add-modules=jdk.incubator.vector -Dsiphash.expect=vector</argLine>
-        <timeoutConstant>20000</timeoutConstant>
+        <timeoutConstant>12000</timeoutConstant>
         <mutationThreshold>0</mutationThreshold>
       </properties>
     </profile>

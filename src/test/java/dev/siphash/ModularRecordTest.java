@@ -27,9 +27,9 @@ class ModularRecordTest {
         Path source = Files.writeString(folder.resolve("Items.java"), """
                 package shop;
                 public class Items {
-                    public record Shown(int id, String name) {}
+                    public record Shown(long id, String name, int i, float f, double d) {}
                     private record Hidden(int id) {}
-                    public static Object shown(int id) { return new Shown(id, "name"); }
+                    public static Object shown(int id) { return new Shown(Long.MAX_VALUE - id, "name", 0, 0, 0); }
                     public static Object hidden(int id) { return new Hidden(id); }
                 }""");
         Path classes = folder.resolve("classes");

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Model;
+import dev.siphash.testing.Parallel;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -128,11 +129,15 @@ class SinkTest {
     }
 
     @Test
-    void aFunnelMayItselfHash() {
+    void aFunnelMayItselfHash() throws Exception {
         String inner = HexFormat.of().formatHex(Model.littleEndian(Model.paperHash(Keys.hex("0562ff09")), 8));
-        assertFraming(
-                "0561ff 03" + inner + "0563ff",
-                sink -> sink.putString("a").putLong(Keys.PAPER.hash("b", TEXT)).putString("c"));
+        Consumer<Sink> calls =
+                sink -> sink.putString("a").putLong(Keys.PAPER.hash("b", TEXT)).putString("c");
+        // On a new thread, which has no sink yet for either level.
+        Parallel.runAll(List.of(() -> {
+            assertFraming("0561ff 03" + inner + "0563ff", calls);
+            return null;
+        }));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.siphash.collect;
 
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.testing.ConcurrentMapTestSuiteBuilder;
 import com.google.common.collect.testing.MapTestSuiteBuilder;
@@ -12,20 +13,19 @@ import com.google.common.collect.testing.features.CollectionSize;
 import com.google.common.collect.testing.features.MapFeature;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import junit.framework.TestCase;
+import junit.framework.TestResult;
 import junit.framework.TestSuite;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.Test;
 
 /** guava-testlib's suites for Map, Set and ConcurrentMap. */
 class ContractTest {
-    @TestFactory
-    Stream<DynamicTest> map() {
-        return tests(MapTestSuiteBuilder.using(generator(SipHashMap::new))
+    @Test
+    void theMapKeepsItsContract() {
+        assertPasses(MapTestSuiteBuilder.using(generator(SipHashMap::new))
                 .named("SipHashMap")
                 .withFeatures(
                         MapFeature.GENERAL_PURPOSE,
@@ -39,18 +39,18 @@ class ContractTest {
                 .createTestSuite());
     }
 
-    @TestFactory
-    Stream<DynamicTest> concurrentMap() {
-        return tests(ConcurrentMapTestSuiteBuilder.using(generator(ConcurrentSipHashMap::new))
+    @Test
+    void theConcurrentMapKeepsItsContract() {
+        assertPasses(ConcurrentMapTestSuiteBuilder.using(generator(ConcurrentSipHashMap::new))
                 .named("ConcurrentSipHashMap")
                 .withFeatures(
                         MapFeature.GENERAL_PURPOSE, CollectionFeature.SUPPORTS_ITERATOR_REMOVE, CollectionSize.ANY)
                 .createTestSuite());
     }
 
-    @TestFactory
-    Stream<DynamicTest> set() {
-        return tests(SetTestSuiteBuilder.using(new TestStringSetGenerator() {
+    @Test
+    void theSetKeepsItsContract() {
+        assertPasses(SetTestSuiteBuilder.using(new TestStringSetGenerator() {
                     @Override
                     protected Set<String> create(String[] elements) {
                         return new SipHashSet<>(Arrays.asList(elements));
@@ -79,9 +79,12 @@ class ContractTest {
         };
     }
 
-    private static Stream<DynamicTest> tests(junit.framework.Test test) {
-        return test instanceof TestSuite suite
-                ? Collections.list(suite.tests()).stream().flatMap(ContractTest::tests)
-                : Stream.of(dynamicTest(test.toString(), ((TestCase) test)::runBare));
+    /** As one test, because mutation testing would build the whole suite again for each of its thousand cases. */
+    private static void assertPasses(TestSuite suite) {
+        TestResult result = new TestResult();
+        suite.run(result);
+        assertTrue(result.runCount() > 200);
+        assertEquals(List.of(), Collections.list(result.errors()));
+        assertEquals(List.of(), Collections.list(result.failures()));
     }
 }

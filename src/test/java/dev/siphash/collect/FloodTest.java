@@ -9,6 +9,7 @@ import dev.siphash.Funnel;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -170,6 +171,17 @@ class FloodTest {
         set.retainAll(Set.of());
         IntStream.range(0, 3000).forEach(i -> assertTrue(set.add(i) && set.remove(i)));
         assertEquals(8, array(set.table, "hashes").length);
+    }
+
+    @Test
+    void aTableGrowsByHalfStepsWithTwoCellsOrMoreForEachEntry() throws ReflectiveOperationException {
+        SipHashSet<Integer> set = new SipHashSet<>();
+        Set<String> shapes = new LinkedHashSet<>();
+        for (int i = 0; i < 64; i++) {
+            set.add(i);
+            shapes.add(array(set.table, "hashes").length + "/" + array(set.table, "index").length);
+        }
+        assertEquals("[8/16, 12/32, 16/32, 24/64, 32/64, 48/128, 64/128]", shapes.toString());
     }
 
     /** A miss at half load takes 2.5 probes on average (Knuth). */
