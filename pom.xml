@@ -599,6 +599,7 @@
                   <classpathScope>test</classpathScope>
                   <arguments>
                     <argument>-Djava.awt.headless=true</argument>
+                    <argument>-Djdk.attach.allowAttachSelf</argument>
                     <argument>-cp</argument>
                     <classpath/>
                     <argument>dev.siphash.bench.run.Main</argument>

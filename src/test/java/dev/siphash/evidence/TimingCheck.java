@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Looks for timing that depends on secrets, by the method of dudect (Reparaz, Balasch and Verbauwhede, 2017): two
  * classes of input in a random order, compared with Welch's t. It needs a quiet machine, so its name keeps it out of
- * the ordinary build. Run it with {@code mvn test -Dtest=TimingCheck}.
+ * the ordinary build. Run it with {@code mvn test -Dtest=TimingCheck -Djacoco.skip}.
  */
 class TimingCheck {
     private static final double LIMIT = 4.5;
