@@ -21,9 +21,13 @@ record Measurement(String name, Map<String, String> params, List<Sample> rounds)
         return iterations().getMin();
     }
 
+    double median() {
+        return iterations().getPercentile(50);
+    }
+
     /** How much slower the median iteration was, as a share of the best. */
     double spread() {
-        return iterations().getPercentile(50) / value() - 1;
+        return median() / value() - 1;
     }
 
     double mean() {

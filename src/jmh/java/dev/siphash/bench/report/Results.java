@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -66,10 +67,12 @@ public final class Results {
 
     /** The least value among the selected, or NaN if there are none. */
     double best(String pattern, String... conditions) {
-        return select(pattern, conditions).stream()
-                .mapToDouble(Measurement::value)
-                .min()
-                .orElse(Double.NaN);
+        return least(Measurement::value, pattern, conditions);
+    }
+
+    /** As {@link #best}, with any figure of a measurement. */
+    double least(ToDoubleFunction<Measurement> figure, String pattern, String... conditions) {
+        return select(pattern, conditions).stream().mapToDouble(figure).min().orElse(Double.NaN);
     }
 
     int jdk() {

@@ -3,12 +3,12 @@ package dev.siphash.bench.report;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 
 /**
  * One table of the report.
@@ -47,19 +47,24 @@ record Section(String title, String pattern, List<String> columnParams) {
             return "";
         }
         Set<String> columns = new LinkedHashSet<>();
-        Map<String, Map<String, Measurement>> rows = new LinkedHashMap<>();
+        Map<String, Map<String, Measurement>> rows = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Measurement measurement : selected) {
             columns.add(column(measurement));
             rows.computeIfAbsent(row(measurement), unused -> new HashMap<>()).put(column(measurement), measurement);
         }
         List<String> head = new ArrayList<>(List.of(""));
         head.addAll(columns);
-        head.add("B alloc");
+        boolean hasAllocation = !allocated(selected).isEmpty();
+        if (hasAllocation) {
+            head.add("B alloc");
+        }
         StringBuilder table = new StringBuilder("#### " + title + "\n\n" + Format.head(head));
         rows.forEach((name, cells) -> {
             List<String> line = new ArrayList<>(List.of(name));
             columns.forEach(column -> line.add(cell(cells.get(column))));
-            line.add(allocated(cells.values()));
+            if (hasAllocation) {
+                line.add(allocated(cells.values()));
+            }
             table.append(Format.row(line));
         });
         return table + "\n";

@@ -1,7 +1,9 @@
 package dev.siphash.bench.report;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -12,25 +14,59 @@ final class Targets {
     private static final List<String> RPC_SIZES = sizes(43, 256, 1500);
 
     private final Results results;
+    private final ToDoubleFunction<Measurement> figure;
     private final boolean newJdk;
-    private final StringBuilder rows = new StringBuilder();
+    private final List<Check> checks = new ArrayList<>();
 
-    private Targets(Results results) {
+    /** A ratio is NaN where the run did not measure it. */
+    private record Check(String title, String target, double[] ratios, boolean met) {
+        String figures() {
+            return Arrays.stream(ratios).mapToObj(Format::ratio).collect(Collectors.joining(", "));
+        }
+    }
+
+    private Targets(Results results, ToDoubleFunction<Measurement> figure) {
         this.results = results;
+        this.figure = figure;
         this.newJdk = results.jdk() >= 25;
     }
 
     /** Empty if the run measured nothing that has a target. */
     static String markdown(Results results) {
-        Targets targets = new Targets(results);
-        targets.arrays();
-        targets.inputs();
-        targets.families();
-        targets.macs();
-        targets.maps();
-        return targets.rows.isEmpty()
-                ? ""
-                : "#### Targets\n\n" + Format.head(List.of("ratio", "target", "measured", "")) + targets.rows + "\n";
+        List<Check> byBest = new Targets(results, Measurement::value).checkAll();
+        List<Check> byMedian = new Targets(results, Measurement::median).checkAll();
+        if (byBest.isEmpty()) {
+            return "";
+        }
+        StringBuilder table = new StringBuilder("#### Targets\n\n");
+        table.append(Format.head(List.of("ratio", "target", "of best times", "of medians", "")));
+        for (int i = 0; i < byBest.size(); i++) {
+            Check best = byBest.get(i);
+            Check median = byMedian.get(i);
+            table.append(Format.row(
+                    List.of(best.title(), best.target(), best.figures(), median.figures(), verdict(best, median))));
+        }
+        return table + "\n";
+    }
+
+    /** On a noisy machine either figure can be lucky, so it takes both to meet a target. */
+    private static String verdict(Check best, Check median) {
+        if (best.met() != median.met()) {
+            return "**unclear**";
+        }
+        if (!best.met()) {
+            return "**missed**";
+        }
+        return Arrays.stream(best.ratios()).anyMatch(Double::isNaN) ? "partly measured" : "met";
+    }
+
+    private List<Check> checkAll() {
+        arrays();
+        inputs();
+        families();
+        macs();
+        maps();
+        return checks;
     }
 
     private void arrays() {
@@ -85,8 +121,7 @@ final class Targets {
                 "After every variant has run, time over clean: " + title,
                 1.1,
                 cases.stream()
-                        .mapToDouble(
-                                each -> results.best(name, each, "jvm=mixed") / results.best(name, each, "jvm=clean"))
+                        .mapToDouble(each -> least(name, each + " jvm=mixed") / least(name, each + " jvm=clean"))
                         .toArray());
     }
 
@@ -126,8 +161,8 @@ final class Targets {
 
     /** SipHashMap's figure over a rival's. */
     private double over(String rival, String name, String... conditions) {
-        return best(name, "map=SipHashMap " + String.join(" ", conditions))
-                / best(name, "map=" + rival + " " + String.join(" ", conditions));
+        return least(name, "map=SipHashMap " + String.join(" ", conditions))
+                / least(name, "map=" + rival + " " + String.join(" ", conditions));
     }
 
     private double[] ratios(String top, String bottom, List<String> cases) {
@@ -135,12 +170,14 @@ final class Targets {
     }
 
     private double ratio(String top, String bottom, String conditions) {
-        return best(top, conditions) / best(bottom, conditions);
+        return least(top, conditions) / least(bottom, conditions);
     }
 
-    private double best(String name, String conditions) {
-        return results.best(
-                name, conditions.isBlank() ? new String[0] : conditions.trim().split(" "));
+    private double least(String name, String conditions) {
+        return results.least(
+                figure,
+                name,
+                conditions.isBlank() ? new String[0] : conditions.trim().split(" "));
     }
 
     private void atLeast(String title, double target, double... measured) {
@@ -152,11 +189,8 @@ final class Targets {
     }
 
     private void add(String title, String target, double[] measured, boolean met) {
-        long missing = Arrays.stream(measured).filter(Double::isNaN).count();
-        if (missing < measured.length) {
-            String figures = Arrays.stream(measured).mapToObj(Format::ratio).collect(Collectors.joining(", "));
-            String verdict = !met ? "**missed**" : missing > 0 ? "partly measured" : "met";
-            rows.append(Format.row(List.of(title, target, figures, verdict)));
+        if (!Arrays.stream(measured).allMatch(Double::isNaN)) {
+            checks.add(new Check(title, target, measured, met));
         }
     }
 

@@ -36,7 +36,7 @@ public final class Main {
      * A fixed heap, touched in advance. On a virtual machine the first touch of a page can cost more than the hash,
      * which would make every contender that allocates look several times slower than it is in a warm server.
      */
-    private static final String[] HEAP = {"-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch"};
+    private static final List<String> HEAP = List.of("-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch");
 
     private final Suite suite;
     private final CommandLineOptions user;
@@ -122,10 +122,18 @@ public final class Main {
             options.addProfiler(GCProfiler.class);
         }
         if (!user.getJvmArgsPrepend().hasValue() && !user.getJvmArgs().hasValue()) {
-            options.jvmArgsPrepend(HEAP);
+            options.jvmArgsPrepend(forkFlags());
         }
         params.forEach((name, value) -> options.param(name, value));
         jmhResults.addAll(new Runner(options.build()).run());
+    }
+
+    private static String[] forkFlags() {
+        List<String> flags = new ArrayList<>(HEAP);
+        if (Runtime.version().feature() >= 24) { // Or every fork buries the progress in warnings about JMH's code.
+            flags.add("--sun-misc-unsafe-memory-access=allow");
+        }
+        return flags.toArray(String[]::new);
     }
 
     private void save() throws IOException {
