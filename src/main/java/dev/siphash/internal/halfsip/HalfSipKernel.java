@@ -38,16 +38,23 @@ public final class HalfSipKernel extends Kernel {
         return new long[] {k0, k1 ^ (wide ? 0xee : 0), k0 ^ 0x6c796765, k1 ^ 0x74656462};
     }
 
-    // The round is repeated for the reason that SipKernel gives.
+    // The round is repeated for the reason that SipKernel gives. A word's first two rounds stand outside the loop over
+    // rounds, so that 1-3 and 2-4 never enter it: on long messages that loop about doubles their time.
     // spotless:off
     @Override
     public void absorb(long[] state, Object in, int offset, int length) {
         int v0 = (int) state[0], v1 = (int) state[1], v2 = (int) state[2], v3 = (int) state[3];
         int words = length >>> 2;
         for (int i = 0; i < words; i++) {
-            int m = Bytes.getInt(in, offset + 4 * i);
+            int m = wordAt(in, offset + 4 * i);
             v3 ^= m;
-            for (int round = 0; round < c; round++) {
+            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 5) ^ v0; v3 = rotateLeft(v3, 8) ^ v2; v0 = rotateLeft(v0, 16);
+            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 13) ^ v2; v3 = rotateLeft(v3, 7) ^ v0; v2 = rotateLeft(v2, 16);
+            if (c >= 2) {
+                v0 += v1; v2 += v3; v1 = rotateLeft(v1, 5) ^ v0; v3 = rotateLeft(v3, 8) ^ v2; v0 = rotateLeft(v0, 16);
+                v2 += v1; v0 += v3; v1 = rotateLeft(v1, 13) ^ v2; v3 = rotateLeft(v3, 7) ^ v0; v2 = rotateLeft(v2, 16);
+            }
+            for (int round = 2; round < c; round++) {
                 v0 += v1; v2 += v3; v1 = rotateLeft(v1, 5) ^ v0; v3 = rotateLeft(v3, 8) ^ v2; v0 = rotateLeft(v0, 16);
                 v2 += v1; v0 += v3; v1 = rotateLeft(v1, 13) ^ v2; v3 = rotateLeft(v3, 7) ^ v0; v2 = rotateLeft(v2, 16);
             }
@@ -61,9 +68,15 @@ public final class HalfSipKernel extends Kernel {
         int v0 = (int) state[0], v1 = (int) state[1], v2 = (int) state[2], v3 = (int) state[3];
         int words = length >>> 2;
         for (int i = 0; i < words; i++) {
-            int m = Bytes.getInt(in, offset + 4 * i);
+            int m = wordAt(in, offset + 4 * i);
             v3 ^= m;
-            for (int round = 0; round < c; round++) {
+            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 5) ^ v0; v3 = rotateLeft(v3, 8) ^ v2; v0 = rotateLeft(v0, 16);
+            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 13) ^ v2; v3 = rotateLeft(v3, 7) ^ v0; v2 = rotateLeft(v2, 16);
+            if (c >= 2) {
+                v0 += v1; v2 += v3; v1 = rotateLeft(v1, 5) ^ v0; v3 = rotateLeft(v3, 8) ^ v2; v0 = rotateLeft(v0, 16);
+                v2 += v1; v0 += v3; v1 = rotateLeft(v1, 13) ^ v2; v3 = rotateLeft(v3, 7) ^ v0; v2 = rotateLeft(v2, 16);
+            }
+            for (int round = 2; round < c; round++) {
                 v0 += v1; v2 += v3; v1 = rotateLeft(v1, 5) ^ v0; v3 = rotateLeft(v3, 8) ^ v2; v0 = rotateLeft(v0, 16);
                 v2 += v1; v0 += v3; v1 = rotateLeft(v1, 13) ^ v2; v3 = rotateLeft(v3, 7) ^ v0; v2 = rotateLeft(v2, 16);
             }
@@ -96,4 +109,9 @@ public final class HalfSipKernel extends Kernel {
         return output.accept(Integer.toUnsignedLong(first) | ((long) (v1 ^ v3) << 32), tag, tagOffset);
     }
     // spotless:on
+
+    /** The mask changes nothing, but stops C2 from unrolling the loop, which would cost short messages dearly. */
+    private static int wordAt(Object in, int index) {
+        return Bytes.getInt(in, index & Integer.MAX_VALUE);
+    }
 }
