@@ -41,4 +41,22 @@ class SipHashPropertiesTest {
             assertArrayEquals(expected, key.newHasher().update(message).tag());
         }
     }
+
+    /** At 1-3 and 2-4, which have known answers, this also checks the model. */
+    @Property(seed = "3", tries = 500)
+    void halfSipHashFollowsItsDefinitionAtAnyRounds(
+            @ForAll @Size(8) byte[] secret,
+            @ForAll @IntRange(min = 1, max = 64) int c,
+            @ForAll @IntRange(min = 1, max = 64) int d,
+            @ForAll boolean wide,
+            @ForAll @Size(max = 600) byte[] message) {
+        int bits = wide ? 64 : 32;
+        for (int[] rounds : new int[][] {{c, d}, {1, 3}, {2, 4}, {3, 1}}) {
+            HalfSipHashKey key =
+                    HalfSipHashKey.of(secret).withRounds(rounds[0], rounds[1]).withTagBits(bits);
+            byte[] expected = Model.halfSipHash(secret, rounds[0], rounds[1], bits, message);
+            assertArrayEquals(expected, key.tag(message));
+            assertArrayEquals(expected, key.newHasher().update(message).tag());
+        }
+    }
 }

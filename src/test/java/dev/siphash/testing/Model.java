@@ -25,6 +25,45 @@ public final class Model {
         return tag;
     }
 
+    /** HalfSipHash from its definition, since other programs have only 1-3 and 2-4. */
+    public static byte[] halfSipHash(byte[] secret, int c, int d, int bits, byte[] message) {
+        ByteBuffer key = ByteBuffer.wrap(secret).order(LITTLE_ENDIAN);
+        int[] v = {key.getInt(0), key.getInt(4), key.getInt(0) ^ 0x6c796765, key.getInt(4) ^ 0x74656462};
+        v[1] ^= bits == 64 ? 0xee : 0;
+        byte[] padded = Arrays.copyOf(message, message.length / 4 * 4 + 4);
+        padded[padded.length - 1] = (byte) message.length;
+        for (ByteBuffer words = ByteBuffer.wrap(padded).order(LITTLE_ENDIAN); words.hasRemaining(); ) {
+            int word = words.getInt();
+            v[3] ^= word;
+            halfRounds(v, c);
+            v[0] ^= word;
+        }
+        ByteBuffer tag = ByteBuffer.allocate(bits / 8).order(LITTLE_ENDIAN);
+        v[2] ^= bits == 64 ? 0xee : 0xff;
+        while (tag.hasRemaining()) {
+            halfRounds(v, d);
+            tag.putInt(v[1] ^ v[3]);
+            v[1] ^= 0xdd;
+        }
+        return tag.array();
+    }
+
+    private static void halfRounds(int[] v, int rounds) {
+        for (int round = 0; round < rounds; round++) {
+            addRotateXor(v, 0, 1, 5);
+            addRotateXor(v, 2, 3, 8);
+            v[0] = Integer.rotateLeft(v[0], 16);
+            addRotateXor(v, 2, 1, 13);
+            addRotateXor(v, 0, 3, 7);
+            v[2] = Integer.rotateLeft(v[2], 16);
+        }
+    }
+
+    private static void addRotateXor(int[] v, int sum, int rotated, int distance) {
+        v[sum] += v[rotated];
+        v[rotated] = Integer.rotateLeft(v[rotated], distance) ^ v[sum];
+    }
+
     /** Guava's SipHash-2-4, whose default key is {@link Keys#PAPER}. */
     public static long paperHash(byte[] message) {
         return Hashing.sipHash24().hashBytes(message).asLong();
