@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Sends the same colliding keys to a HashMap and a SipHashMap. The argument, 15 by default, is log2 of their number.
+ * Sends the same colliding keys to a HashMap and a SipHashMap. The argument, 13 by default, is log2 of their number.
  */
 public final class Flood {
     /** A record is not Comparable, so HashMap cannot sort a bucket full of them. */
@@ -18,7 +18,7 @@ public final class Flood {
             System.err.println("Usage: Flood [N], to send up to 2^N keys, with N from 10 to 20");
             System.exit(2);
         }
-        int maxBits = args.length > 0 ? Integer.parseInt(args[0]) : 15;
+        int maxBits = args.length > 0 ? Integer.parseInt(args[0]) : 13;
         List<User> warmUp = collidingUsers(10);
         for (int i = 0; i < 20; i++) {
             millisToFill(new HashMap<>(), warmUp);
