@@ -454,7 +454,7 @@
       <id>mutation-vector</id>
       <properties>
         <targetClasses>dev.siphash.internal.vector.*,dev.siphash.internal.VectorGate,dev.siphash.internal.PacketKernel,*.SipLongs</targetClasses>
-        <targetTests>*ConformanceTest$SipTree*,*ConformanceTest$Highway256,*HashLongsTest,*VectorGateTest</targetTests>
+        <targetTests>*ConformanceTest*,*HashLongsTest,*VectorGateTest</targetTests>
         <!-- JDK 17 never loads the other width. -->
         <excludedClasses>dev.siphash.internal.vector.Highway128Loops</excludedClasses>
         <argLine>--add-modules=jdk.incubator.vector -Dsiphash.expect=vector</argLine>
