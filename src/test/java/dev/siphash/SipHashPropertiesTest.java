@@ -36,9 +36,7 @@ class SipHashPropertiesTest {
         for (int[] rounds : new int[][] {{c, d}, {1, 3}, {2, 4}, {1, 4}, {2, 3}}) {
             SipHashKey key =
                     SipHashKey.of(secret).withRounds(rounds[0], rounds[1]).withTagBits(bits);
-            byte[] expected = Model.sipHash(secret, rounds[0], rounds[1], bits, message);
-            assertArrayEquals(expected, key.tag(message));
-            assertArrayEquals(expected, key.newHasher().update(message).tag());
+            assertTags(Model.sipHash(secret, rounds[0], rounds[1], bits, message), key, message);
         }
     }
 
@@ -54,9 +52,12 @@ class SipHashPropertiesTest {
         for (int[] rounds : new int[][] {{c, d}, {1, 3}, {2, 4}, {3, 1}}) {
             HalfSipHashKey key =
                     HalfSipHashKey.of(secret).withRounds(rounds[0], rounds[1]).withTagBits(bits);
-            byte[] expected = Model.halfSipHash(secret, rounds[0], rounds[1], bits, message);
-            assertArrayEquals(expected, key.tag(message));
-            assertArrayEquals(expected, key.newHasher().update(message).tag());
+            assertTags(Model.halfSipHash(secret, rounds[0], rounds[1], bits, message), key, message);
         }
+    }
+
+    private static void assertTags(byte[] expected, HashKey key, byte[] message) {
+        assertArrayEquals(expected, key.tag(message));
+        assertArrayEquals(expected, key.newHasher().update(message).tag());
     }
 }

@@ -25,7 +25,7 @@ public final class Model {
         return tag;
     }
 
-    /** HalfSipHash from its definition, since other programs have only 1-3 and 2-4. */
+    /** HalfSipHash from its definition, since the known answers cover only 1-3 and 2-4. */
     public static byte[] halfSipHash(byte[] secret, int c, int d, int bits, byte[] message) {
         ByteBuffer key = ByteBuffer.wrap(secret).order(LITTLE_ENDIAN);
         int[] v = {key.getInt(0), key.getInt(4), key.getInt(0) ^ 0x6c796765, key.getInt(4) ^ 0x74656462};

@@ -66,7 +66,7 @@ final class Charts {
         List<Line> lines = measured(results, LINES.subList(0, 5));
         for (Line line : lines) {
             for (Measurement point : results.select(line.name())) {
-                double guava = results.best("ArrayBenchmark.guava", "size=" + size(point));
+                double guava = results.least(Measurement::value, "ArrayBenchmark.guava", "size=" + size(point));
                 data.addValue(guava / point.value(), point.label(), Format.size(size(point)));
             }
         }

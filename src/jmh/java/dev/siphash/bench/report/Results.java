@@ -65,12 +65,7 @@ public final class Results {
                 .toList();
     }
 
-    /** The least value among the selected, or NaN if there are none. */
-    double best(String pattern, String... conditions) {
-        return least(Measurement::value, pattern, conditions);
-    }
-
-    /** As {@link #best}, with any figure of a measurement. */
+    /** The least figure among the selected, or NaN if there are none. */
     double least(ToDoubleFunction<Measurement> figure, String pattern, String... conditions) {
         return select(pattern, conditions).stream().mapToDouble(figure).min().orElse(Double.NaN);
     }
