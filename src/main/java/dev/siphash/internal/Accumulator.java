@@ -2,6 +2,7 @@ package dev.siphash.internal;
 
 import static dev.siphash.internal.Kernel.STRIDE;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,14 @@ public final class Accumulator implements AutoCloseable {
         }
         count = 0;
         return this;
+    }
+
+    /** Forgets the message and the key. */
+    public void erase() {
+        Arrays.fill(pending, (byte) 0);
+        Arrays.fill(ownState, 0);
+        state = ownState;
+        count = 0;
     }
 
     /** Makes this message equal to {@code other}, sharing nothing that either will change. */

@@ -1,0 +1,83 @@
+package dev.siphash.internal;
+
+import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lends scratch space, so that calls allocate nothing whatever the JIT compiler inlines. A loan is never shared, so
+ * user code that runs during one may itself hash something.
+ *
+ * <p>A thread starts by borrowing from a few spares that all threads share, which suits one that lives for a single
+ * request. A thread that keeps coming back gets scratch of its own, which needs no atomic instruction. That is held
+ * weakly, so that a pooled thread pins neither this library's class loader nor what it last hashed.
+ */
+public final class ScratchPool<T extends Scratch> {
+    static final int LOANS_BEFORE_OWNING = 32;
+
+    @SuppressWarnings("ThreadLocalUsage") // Every pool is itself a constant.
+    private final ThreadLocal<@Nullable WeakReference<T>> owned = new ThreadLocal<>();
+
+    private final AtomicReferenceArray<@Nullable Scratch> spares = new AtomicReferenceArray<>(
+            4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()));
+
+    private final Supplier<T> factory;
+
+    public ScratchPool(Supplier<T> factory) {
+        this.factory = factory;
+    }
+
+    /** Scratch for the caller alone, to be closed before the caller returns. */
+    public T borrow() {
+        WeakReference<T> reference = owned.get();
+        T own = reference == null ? null : reference.get();
+        if (own == null || own.borrowed) {
+            return borrowSpare(own == null);
+        }
+        own.borrowed = true;
+        return own;
+    }
+
+    void takeBack(Scratch spare) {
+        spare.erase();
+        for (int i = 0; i < spares.length(); i++) {
+            int slot = slot(spare.lastBorrower, i);
+            if (spares.get(slot) == null && spares.compareAndSet(slot, null, spare)) {
+                return;
+            }
+        }
+    }
+
+    private T borrowSpare(boolean ownsNone) {
+        @SuppressWarnings("deprecation") // Its successor came with Java 19.
+        long thread = Thread.currentThread().getId();
+        T spare = takeSpare(thread);
+        spare.loansInARow = spare.lastBorrower == thread ? spare.loansInARow + 1 : 1;
+        spare.lastBorrower = thread;
+        if (ownsNone && spare.loansInARow >= LOANS_BEFORE_OWNING) {
+            spare.loansInARow = 0;
+            owned.set(new WeakReference<>(factory.get()));
+        }
+        return spare;
+    }
+
+    @SuppressWarnings("unchecked") // Only this pool's factory fills the slots.
+    private T takeSpare(long thread) {
+        for (int i = 0; i < spares.length(); i++) {
+            int slot = slot(thread, i);
+            Scratch spare = spares.get(slot);
+            if (spare != null && spares.compareAndSet(slot, spare, null)) {
+                return (T) spare;
+            }
+        }
+        T made = factory.get();
+        made.sharer = this;
+        return made;
+    }
+
+    /** Each thread starts its search in another place, so that they seldom meet. */
+    private int slot(long thread, int attempt) {
+        return ((int) thread + attempt) & (spares.length() - 1);
+    }
+}
