@@ -1,6 +1,7 @@
 package dev.siphash;
 
 import static java.util.Objects.checkFromIndexSize;
+import static java.util.Objects.requireNonNull;
 
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Kernel;
@@ -159,6 +160,20 @@ public abstract class HashKey {
     }
 
     /**
+     * {@return the tag of a structured value} The message is that of {@link #hash(Object, Funnel)}. The bytes of
+     * {@link Funnel#standard()} may change between releases, so write a funnel for tags that you store or send.
+     *
+     * @param <T> the value's type
+     * @param value passed to the funnel as it is, even if null
+     * @param funnel describes the value
+     */
+    public final <T extends @Nullable Object> byte[] tag(T value, Funnel<? super T> funnel) {
+        byte[] tag = new byte[tagLength()];
+        Sink.finish(this, value, funnel, Output.WRITE, tag);
+        return tag;
+    }
+
+    /**
      * Writes the tag of part of an array. The message and the tag may overlap.
      *
      * @param in holds the message
@@ -229,6 +244,20 @@ public abstract class HashKey {
         checkFromIndexSize(offset, length, in.length);
         checkFromIndexSize(tagOffset, tagLength, tag.length);
         return matches(in, offset, length, tag, tagOffset, tagLength);
+    }
+
+    /**
+     * {@return whether a tag is right for a structured value} As {@link #verify(byte[], byte[])}, for a tag from
+     * {@link #tag(Object, Funnel)}.
+     *
+     * @param <T> the value's type
+     * @param value passed to the funnel as it is, even if null
+     * @param funnel describes the value
+     * @param tag the tag to check, which is wrong unless it has exactly {@link #tagLength()} bytes
+     */
+    public final <T extends @Nullable Object> boolean verify(T value, Funnel<? super T> funnel, byte[] tag) {
+        requireNonNull(funnel, "funnel");
+        return tag.length == tagLength() && Sink.finish(this, value, funnel, Output.COMPARE, tag) == 0;
     }
 
     /** {@return an empty hasher under this key, for a message that comes in pieces} */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.siphash.internal.Accumulator;
 import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Output;
 import dev.siphash.internal.PerThread;
 import dev.siphash.internal.Text;
 import dev.siphash.internal.UnsupportedValueException;
@@ -59,6 +60,14 @@ public final class Sink {
         Sink sink = idleSink();
         sink.message.start(key.kernel, key.initialState);
         return sink.putWhole(value, funnel).hash();
+    }
+
+    /** Gives the tag of one whole value to {@code output}. */
+    static <T extends @Nullable Object> long finish(
+            HashKey key, T value, Funnel<? super T> funnel, Output output, byte[] tag) {
+        Sink sink = idleSink();
+        sink.message.start(key.kernel, key.initialState);
+        return sink.putWhole(value, funnel).finish(output, tag, 0);
     }
 
     /** Appends one whole value. It works on a copy, so that a funnel that throws changes nothing. */
