@@ -8,7 +8,9 @@ import dev.siphash.internal.Output;
 import dev.siphash.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
+import java.nio.ReadOnlyBufferException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -204,12 +206,41 @@ public abstract class Hasher {
     }
 
     /**
+     * Writes the tag of the message so far to a buffer.
+     *
+     * @param out receives the tag at its position, which advances by {@link HashKey#tagLength()}
+     * @throws ReadOnlyBufferException if {@code out} is read-only
+     * @throws BufferOverflowException if the tag does not fit in {@code out}
+     */
+    public void tag(ByteBuffer out) {
+        if (out.isReadOnly()) {
+            throw new ReadOnlyBufferException();
+        }
+        if (out.remaining() < key.tagLength()) {
+            throw new BufferOverflowException();
+        }
+        message.finish(Output.WRITE, Bytes.of(out), Bytes.start(out));
+        out.position(out.position() + key.tagLength());
+    }
+
+    /**
      * {@return whether a tag is right for the message so far} As {@link HashKey#verify(byte[], byte[])}.
      *
      * @param tag the tag to check
      */
     public boolean verify(byte[] tag) {
         return tag.length == key.tagLength() && message.finish(Output.COMPARE, tag, 0) == 0;
+    }
+
+    /**
+     * {@return whether a tag is right for the message so far} As {@link #verify(byte[])}, for a buffer's remaining
+     * bytes.
+     *
+     * @param tag the tag to check, which is not consumed
+     */
+    public boolean verify(ByteBuffer tag) {
+        return tag.remaining() == key.tagLength()
+                && message.finish(Output.COMPARE, Bytes.of(tag), Bytes.start(tag)) == 0;
     }
 
     /**

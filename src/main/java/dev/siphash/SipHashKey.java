@@ -3,6 +3,7 @@ package dev.siphash;
 import static java.util.Objects.checkFromIndexSize;
 
 import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Hkdf;
 import dev.siphash.internal.sip.SipKernel;
 import dev.siphash.internal.sip.SipKernels;
 import dev.siphash.internal.sip.SipLongs;
@@ -68,6 +69,26 @@ public final class SipHashKey extends HashKey {
      */
     public static SipHashKey fromHex(CharSequence hex) {
         return of(HexSecret.parse(hex, SECRET_LENGTH));
+    }
+
+    /**
+     * {@return a key for SipHash128-2-4, derived from a secret of any length} Its secret is the first 16 bytes of
+     * HKDF-SHA-256 (RFC 5869) with no salt, and with the label in UTF-8 as info. Different labels give independent
+     * keys. The material must be random: this does nothing to slow the guessing of a password.
+     *
+     * @param material at least 16 secret bytes
+     * @param label names the key's use, and need not be secret
+     * @throws IllegalArgumentException if the material is too short, or the label has a lone surrogate
+     */
+    public static SipHashKey derive(byte[] material, String label) {
+        if (material.length < Hkdf.MIN_MATERIAL) {
+            throw new IllegalArgumentException(
+                    "The material must have at least " + Hkdf.MIN_MATERIAL + " bytes, but has " + material.length);
+        }
+        byte[] info = Hkdf.info(label, "label");
+        byte[] noSalt = {};
+        return of(Hkdf.expand(Hkdf.extract(noSalt, material), SECRET_LENGTH, info))
+                .withTagBits(128);
     }
 
     /**

@@ -383,7 +383,7 @@ abstract class HashKeyConformance {
                 () -> hasher.update((Path) null),
                 () -> hasher.update("value", null),
                 () -> hasher.updateUtf8(null),
-                () -> hasher.verify(null));
+                () -> hasher.verify((byte[]) null));
         calls.forEach(call -> assertThrows(NullPointerException.class, call));
         assertArrayEquals(key.tag(sample), hasher.tag());
     }
