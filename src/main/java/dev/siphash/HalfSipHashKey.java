@@ -1,5 +1,8 @@
 package dev.siphash;
 
+import dev.siphash.internal.HexSecret;
+import dev.siphash.internal.Secrets;
+import dev.siphash.internal.Variants;
 import dev.siphash.internal.halfsip.HalfSipKernel;
 
 /**

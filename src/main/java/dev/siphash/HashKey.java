@@ -7,6 +7,7 @@ import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Kernel;
 import dev.siphash.internal.Output;
 import dev.siphash.internal.Text;
+import dev.siphash.internal.Words;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A {@link ByteBuffer} may be of any kind. It is read from its position to its limit, and its position, limit and
  * byte order stay as they were.
  *
- * <p>Only methods that return an object allocate, apart from scratch space that each thread reuses, and whatever a
+ * <p>Only methods that return an object allocate, apart from scratch space that is reused, and whatever a
  * funnel allocates. A null argument throws {@link NullPointerException}, and a range outside its array {@link
  * IndexOutOfBoundsException}, before anything is written. Keys are equal only to themselves, and never show their
  * secret in {@link #toString()} or an exception.
@@ -109,7 +110,7 @@ public abstract class HashKey {
      * @param value the message
      */
     public final long hashInt(int value) {
-        return kernel.hashShort(initialState, Integer.toUnsignedLong(value), 0, Integer.BYTES);
+        return Words.hash(kernel, initialState, Integer.toUnsignedLong(value), 0, Integer.BYTES);
     }
 
     /**
@@ -118,7 +119,7 @@ public abstract class HashKey {
      * @param value the message
      */
     public final long hashLong(long value) {
-        return kernel.hashShort(initialState, value, 0, Long.BYTES);
+        return Words.hash(kernel, initialState, value, 0, Long.BYTES);
     }
 
     /**

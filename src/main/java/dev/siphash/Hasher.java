@@ -103,13 +103,12 @@ public abstract class Hasher {
      * @throws IOException if reading fails; nothing has then been appended
      */
     public Hasher update(Path file) throws IOException {
-        try (Accumulator draft = Accumulator.borrow(key.kernel, key.initialState)) {
-            draft.copyFrom(message);
-            try (InputStream in = Files.newInputStream(file)) {
-                read(in, draft);
-            }
-            message.copyFrom(draft);
+        Accumulator draft = new Accumulator();
+        draft.copyFrom(message);
+        try (InputStream in = Files.newInputStream(file)) {
+            read(in, draft);
         }
+        message.copyFrom(draft);
         return this;
     }
 

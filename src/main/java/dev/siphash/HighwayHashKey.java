@@ -1,5 +1,7 @@
 package dev.siphash;
 
+import dev.siphash.internal.HexSecret;
+import dev.siphash.internal.Secrets;
 import dev.siphash.internal.highway.HighwayKernel;
 
 /**

@@ -3,7 +3,10 @@ package dev.siphash;
 import static java.util.Objects.checkFromIndexSize;
 
 import dev.siphash.internal.Bytes;
+import dev.siphash.internal.HexSecret;
 import dev.siphash.internal.Hkdf;
+import dev.siphash.internal.Secrets;
+import dev.siphash.internal.Variants;
 import dev.siphash.internal.sip.SipKernel;
 import dev.siphash.internal.sip.SipKernels;
 import dev.siphash.internal.sip.SipLongs;

@@ -3,58 +3,25 @@ package dev.siphash.internal;
 import static dev.siphash.internal.Kernel.STRIDE;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A message that arrives in pieces. Small pieces gather in a buffer, and whole strides of large ones go straight to
  * the kernel. Arguments have been checked by the caller.
  */
-public final class Accumulator implements AutoCloseable {
-    /** Large enough that long text pays little for being hashed in parts. */
-    private static final int SCRATCH_CAPACITY = 8 * STRIDE;
-
-    private static final PerThread<Accumulator> SCRATCH = new PerThread<>(() -> new Accumulator(SCRATCH_CAPACITY));
-
-    /** Holds {@link #count} bytes, always fewer than {@link #capacity}, and has room for one word to overhang. */
-    final byte[] pending;
-
-    final int capacity;
-    int count;
+public final class Accumulator {
+    /** Holds {@link #count} bytes, always fewer than a stride, and has room for one word to overhang. */
+    private final byte[] pending = new byte[STRIDE + Long.BYTES];
 
     private final long[] ownState = new long[Kernel.MAX_STATE_WORDS];
+    private int count;
     private Kernel kernel;
 
     /** The key's own initial state until something is absorbed, which spares short messages a copy. */
     private long[] state = ownState;
 
-    private boolean borrowed;
-    private char @Nullable [] chars;
-
-    /** An accumulator to keep, and to {@link #start} before it is used. */
-    public Accumulator() {
-        this(STRIDE);
-    }
-
+    /** An accumulator to {@link #start} before it is used. */
     @SuppressWarnings("NullAway.Init") // The kernel is set by start.
-    private Accumulator(int capacity) {
-        this.capacity = capacity;
-        this.pending = new byte[capacity + Long.BYTES];
-    }
-
-    /** An empty message in this thread's scratch space, to {@link #close} before the caller returns. */
-    public static Accumulator borrow(Kernel kernel, long[] initialState) {
-        Accumulator scratch = SCRATCH.get();
-        if (scratch.borrowed) { // A user's CharSequence or file system is itself hashing something.
-            scratch = SCRATCH.renew();
-        }
-        scratch.borrowed = true;
-        return scratch.start(kernel, initialState);
-    }
-
-    @Override
-    public void close() {
-        borrowed = false;
-    }
+    public Accumulator() {}
 
     /** Begins an empty message. */
     public Accumulator start(Kernel newKernel, long[] initialState) {
@@ -86,13 +53,37 @@ public final class Accumulator implements AutoCloseable {
     /** Appends the low {@code length} bytes of {@code word}, 0 to 8 of them. */
     public void putWord(long word, int length) {
         Bytes.putLong(pending, count, word);
-        advanceTo(count + length);
+        count += length;
+        if (count >= STRIDE) {
+            drain();
+        }
+    }
+
+    /** Appends a string if it is ASCII and needs no buffer but this one, and tells whether it did. */
+    boolean putIfAscii(String text) {
+        int length = text.length();
+        if (length >= Words.LIMIT) {
+            if (length >= STRIDE - count || !Ascii.copy(text, 0, length, pending, count)) {
+                return false;
+            }
+            count += length;
+            return true;
+        }
+        long low = Ascii.lowWord(text);
+        long high = Ascii.highWord(text);
+        if ((low | high) < 0) {
+            return false;
+        }
+        int split = Math.min(length, Long.BYTES);
+        putWord(low, split);
+        putWord(high, length - split);
+        return true;
     }
 
     /** Appends a range of {@linkplain Bytes memory}. */
     public void putBytes(Object in, int offset, int length) {
         int done = 0;
-        if (length >= capacity - count) {
+        if (length >= STRIDE - count) {
             done = -count & (STRIDE - 1);
             Bytes.copy(in, offset, pending, count, done);
             absorb(pending, 0, count + done);
@@ -115,26 +106,10 @@ public final class Accumulator implements AutoCloseable {
         return kernel.finish(state, pending, 0, count, output, tag, tagOffset);
     }
 
-    /** Room for {@link Text} to read into, made only if it is needed. */
-    char[] chars() {
-        if (chars == null) {
-            chars = new char[Text.CHUNK];
-        }
-        return chars;
-    }
-
-    /** Accepts what was written into {@link #pending} up to {@code end}. */
-    void advanceTo(int end) {
-        count = end;
-        if (end >= capacity) {
-            drain();
-        }
-    }
-
     private void drain() {
-        absorb(pending, 0, capacity);
-        Bytes.putLong(pending, 0, Bytes.getLong(pending, capacity));
-        count -= capacity;
+        absorb(pending, 0, STRIDE);
+        Bytes.putLong(pending, 0, Bytes.getLong(pending, STRIDE));
+        count -= STRIDE;
     }
 
     private void absorb(Object in, int offset, int length) {

@@ -3,9 +3,10 @@ package dev.siphash.internal;
 /**
  * One hash function, without a key: all that a family has to supply.
  *
- * <p>A kernel is immutable, and its state is a {@code long[]} that the caller owns. A key holds the initial state and
- * never changes it, so a one-shot hash is a single call of {@link #finish}. A stream copies that state and calls
- * {@link #absorb} first. Messages and tags are {@linkplain Bytes memory}, whose ranges the caller has checked.
+ * <p>A kernel is immutable, and calls nothing that buffers or encodes. Its state is a {@code long[]} that the caller
+ * owns. A key holds the initial state and never changes it, so a one-shot hash is a single call of {@link #finish}. A
+ * stream copies that state and calls {@link #absorb} first. Messages and tags are {@linkplain Bytes memory}, whose
+ * ranges the caller has checked.
  */
 public abstract class Kernel {
     /**
@@ -16,9 +17,6 @@ public abstract class Kernel {
 
     /** The longest state of any family, in words. */
     public static final int MAX_STATE_WORDS = 20;
-
-    /** Messages shorter than this can go to {@link #hashShort}. */
-    public static final int SHORT_LIMIT = 16;
 
     private final int tagLength;
 
@@ -42,14 +40,5 @@ public abstract class Kernel {
     /** {@link #finish} for the first tag word. A kernel overrides it where fewer live values make a faster loop. */
     public long hash(long[] state, Object in, int offset, int length) {
         return finish(state, in, offset, length, Output.FIRST_WORD, Output.NO_TAG, 0);
-    }
-
-    /** The first tag word of a message held in two little-endian words, zero past its length. */
-    public long hashShort(long[] state, long low, long high, int length) {
-        try (Accumulator message = Accumulator.borrow(this, state)) {
-            message.putWord(low, Math.min(length, 8));
-            message.putWord(high, Math.max(length - 8, 0));
-            return message.hash();
-        }
     }
 }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /**
  * What SipTreeHash and HighwayHash share: a state of four vectors of four lanes, which takes 32-byte packets through a
  * vector loop where there is one, and otherwise two lanes at a time. Sixteen words do not fit in registers, so
- * {@link #finish} works on a per-thread copy of the state.
+ * {@link #finish} works on a borrowed copy of the state.
  */
 public abstract class PacketKernel extends Kernel {
     protected static final int PACKET = 32;
@@ -16,8 +16,7 @@ public abstract class PacketKernel extends Kernel {
     /** Work that passes twice over its bytes takes this many at a time, so that they stay in the L1 cache. */
     private static final int CHUNK = 4096;
 
-    private static final PerThread<long[]> WORKING_STATE = new PerThread<>(() -> new long[MAX_STATE_WORDS]);
-    private static final PerThread<byte[]> STAGING = new PerThread<>(() -> new byte[CHUNK]);
+    private static final ScratchPool<Workspace> WORKSPACES = new ScratchPool<>(Workspace::new);
 
     private final String algorithm;
 
@@ -43,24 +42,31 @@ public abstract class PacketKernel extends Kernel {
 
     @Override
     public final void absorb(long[] state, Object in, int offset, int length) {
-        PacketLoop vector = length < MIN_VECTOR_LENGTH ? null : gate().loopFor(length);
-        if (vector == null) {
-            absorbScalar(state, in, offset, length);
-        } else if (in instanceof byte[] array) {
-            vector.absorb(state, array, offset, length);
-        } else {
-            absorbStaged(vector, state, in, offset, length);
+        try (Workspace workspace = WORKSPACES.borrow()) {
+            absorb(state, in, offset, length, workspace);
         }
     }
 
     @Override
     public final long finish(
             long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset) {
-        long[] working = WORKING_STATE.get();
-        System.arraycopy(state, 0, working, 0, state.length);
-        int whole = length & -PACKET;
-        absorb(working, in, offset, whole);
-        return finishRemainder(working, in, offset + whole, length - whole, output, tag, tagOffset);
+        try (Workspace workspace = WORKSPACES.borrow()) {
+            System.arraycopy(state, 0, workspace.state, 0, state.length);
+            int whole = length & -PACKET;
+            absorb(workspace.state, in, offset, whole, workspace);
+            return finishRemainder(workspace.state, in, offset + whole, length - whole, output, tag, tagOffset);
+        }
+    }
+
+    private void absorb(long[] state, Object in, int offset, int length, Workspace workspace) {
+        PacketLoop vector = length < MIN_VECTOR_LENGTH ? null : gate().loopFor(length);
+        if (vector == null) {
+            absorbScalar(state, in, offset, length);
+        } else if (in instanceof byte[] array) {
+            vector.absorb(state, array, offset, length);
+        } else {
+            absorbStaged(vector, state, in, offset, length, workspace.staging());
+        }
     }
 
     /** Word {@code lane} of a packet that holds {@code aligned} bytes, a multiple of four, and then zeros. */
@@ -82,8 +88,8 @@ public abstract class PacketKernel extends Kernel {
     }
 
     /** No way to load a vector from a buffer links on both JDK 17 and 25. Copying still beats the scalar loop. */
-    private static void absorbStaged(PacketLoop vector, long[] state, Object in, int offset, int length) {
-        byte[] staging = STAGING.get();
+    private static void absorbStaged(
+            PacketLoop vector, long[] state, Object in, int offset, int length, byte[] staging) {
         for (int left = length; left > 0; left -= CHUNK) {
             int size = Math.min(left, CHUNK);
             Bytes.copy(in, offset + (length - left), staging, 0, size);
@@ -99,5 +105,23 @@ public abstract class PacketKernel extends Kernel {
             loop.absorb(state, data, 1, length);
         }
         return state;
+    }
+
+    private static final class Workspace extends Scratch {
+        final long[] state = new long[MAX_STATE_WORDS];
+        private byte[] staging = {};
+
+        byte[] staging() {
+            if (staging.length == 0) {
+                staging = new byte[CHUNK];
+            }
+            return staging;
+        }
+
+        @Override
+        protected void erase() {
+            Arrays.fill(state, 0);
+            Arrays.fill(staging, (byte) 0);
+        }
     }
 }

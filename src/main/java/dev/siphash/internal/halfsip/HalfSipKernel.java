@@ -32,6 +32,7 @@ public final class HalfSipKernel extends Kernel {
         return (wide ? "HalfSipHash64-" : "HalfSipHash-") + c + "-" + d;
     }
 
+    /** The constants spell "lyge" and "tedb": the high halves of SipHash's. */
     public long[] initialState(long[] key) {
         int k0 = (int) key[0];
         int k1 = (int) (key[0] >>> 32);

@@ -7,7 +7,11 @@ import dev.siphash.internal.Output;
 import dev.siphash.internal.PacketKernel;
 import dev.siphash.internal.VectorGate;
 
-/** HighwayHash. The state is four lanes each of {@code v0, v1, mul0, mul1}. */
+/**
+ * HighwayHash, from Alakuijala, Cox and Wassenberg, <a href="https://arxiv.org/abs/1612.06257">Fast keyed
+ * hash/pseudo-random function using SIMD multiply and permute</a>. The state is four lanes each of
+ * {@code v0, v1, mul0, mul1}.
+ */
 public final class HighwayKernel extends PacketKernel {
     public static final HighwayKernel HIGHWAY_64 = new HighwayKernel(64, 4);
     public static final HighwayKernel HIGHWAY_128 = new HighwayKernel(128, 6);

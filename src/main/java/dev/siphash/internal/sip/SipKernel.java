@@ -4,7 +4,8 @@ import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Kernel;
 
 /**
- * SipHash-c-d. The state is {@code v0, v1, v2, v3}.
+ * SipHash-c-d, from Aumasson and Bernstein, <a href="https://eprint.iacr.org/2012/351">SipHash: a fast short-input
+ * PRF</a>. The state is {@code v0, v1, v2, v3}.
  *
  * <p>The subclasses repeat the round, because a Java method cannot return four words and a state object is allocated
  * wherever C2 declines to inline. Each round is the same two lines, one for each half, so that a wrong character
@@ -36,6 +37,10 @@ public abstract class SipKernel extends Kernel {
         return (wide ? "SipHash128-" : "SipHash-") + c + "-" + d;
     }
 
+    /** The first tag word of a message under 16 bytes, held in two little-endian words, zero past its length. */
+    public abstract long hashShort(long[] state, long low, long high, int length);
+
+    /** The constants spell "somepseudorandomlygeneratedbytes" in ASCII. */
     public static long[] initialState(long k0, long k1, boolean wide) {
         return new long[] {
             k0 ^ 0x736f6d6570736575L,
@@ -47,6 +52,10 @@ public abstract class SipKernel extends Kernel {
 
     /** The bytes left over, with the length mod 256 in the top byte. */
     static long lastWord(Object in, int offset, int length) {
-        return Bytes.tail(in, offset, length) | ((long) length << 56);
+        return withLength(Bytes.tail(in, offset, length), length);
+    }
+
+    static long withLength(long rest, int length) {
+        return rest | ((long) length << 56);
     }
 }

@@ -2,10 +2,10 @@ package dev.siphash.internal.sip;
 
 /** Chooses the fastest kernel for a variant of SipHash. */
 public final class SipKernels {
-    private static final SipKernel SIP_1_3 = new Sip13Kernel(false);
-    private static final SipKernel SIP_2_4 = new Sip24Kernel(false);
-    private static final SipKernel SIP128_1_3 = new Sip13Kernel(true);
-    private static final SipKernel SIP128_2_4 = new Sip24Kernel(true);
+    private static final SipKernel SIP_1_3 = new UnrolledSipKernel(false, false);
+    private static final SipKernel SIP_2_4 = new UnrolledSipKernel(true, false);
+    private static final SipKernel SIP128_1_3 = new UnrolledSipKernel(false, true);
+    private static final SipKernel SIP128_2_4 = new UnrolledSipKernel(true, true);
 
     private SipKernels() {}
 

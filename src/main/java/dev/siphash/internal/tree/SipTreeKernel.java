@@ -8,6 +8,7 @@ import dev.siphash.internal.PacketKernel;
 import dev.siphash.internal.PacketLoop;
 import dev.siphash.internal.VectorGate;
 import dev.siphash.internal.sip.SipKernel;
+import dev.siphash.internal.sip.UnrolledSipKernel;
 
 /**
  * SipTreeHash. The state is four lanes each of {@code v0, v1, v2, v3}, then the four words of the root's initial state.
@@ -105,18 +106,7 @@ public final class SipTreeKernel extends PacketKernel {
             }
             v0 ^= words[i];
         }
-        v2 ^= 0xff;
-        v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-        v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
-        v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-        v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
-        v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-        v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
-        if (extraRound) {
-            v0 += v1; v2 += v3; v1 = rotateLeft(v1, 13) ^ v0; v3 = rotateLeft(v3, 16) ^ v2; v0 = rotateLeft(v0, 32);
-            v2 += v1; v0 += v3; v1 = rotateLeft(v1, 17) ^ v2; v3 = rotateLeft(v3, 21) ^ v0; v2 = rotateLeft(v2, 32);
-        }
-        return v0 ^ v1 ^ v2 ^ v3;
+        return UnrolledSipKernel.tagWord(v0, v1, v2 ^ 0xff, v3, extraRound);
     }
     // spotless:on
 }

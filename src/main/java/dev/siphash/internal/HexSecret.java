@@ -1,17 +1,17 @@
-package dev.siphash;
+package dev.siphash.internal;
 
 /**
- * Reads a secret from hex, in the forms that {@link SipHashKey#fromHex} lists.
+ * Reads a secret from hex, in the forms that {@code SipHashKey.fromHex} lists.
  *
  * <p>Branches depend on whether a char is a digit, but never on which digit it is. Messages give positions and never
  * chars, since a rejected text is probably still most of a secret.
  */
-final class HexSecret {
+public final class HexSecret {
     private static final char BYTE_ORDER_MARK = '\ufeff';
 
     private HexSecret() {}
 
-    static byte[] parse(CharSequence text, int length) {
+    public static byte[] parse(CharSequence text, int length) {
         int start = 0;
         int end = text.length();
         while (start < end && (text.charAt(start) == BYTE_ORDER_MARK || isWhiteSpace(text.charAt(start)))) {

@@ -1,0 +1,151 @@
+package dev.siphash.internal.sip;
+
+import static java.lang.Long.rotateLeft;
+
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Output;
+
+/**
+ * SipHash-2-4 and SipHash-1-3: {@link GeneralSipKernel} with its loops over rounds written out, which pays for the
+ * repetition in speed. One class serves both, so that a program that uses both still has one target for each call.
+ */
+public final class UnrolledSipKernel extends SipKernel {
+    /** Whether each step has the one more round that makes 2-4 of 1-3. */
+    private final boolean is24;
+
+    UnrolledSipKernel(boolean is24, boolean wide) {
+        super(is24 ? 2 : 1, is24 ? 4 : 3, wide);
+        this.is24 = is24;
+    }
+
+    // spotless:off
+    @Override
+    public void absorb(long[] state, Object in, int offset, int length) {
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        for (int i = offset, end = offset + (length & -8); i < end; i += 8) {
+            long m = wordAt(in, i);
+            v3 ^= m;
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            if (is24) {
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            }
+            v0 ^= m;
+        }
+        state[0] = v0; state[1] = v1; state[2] = v2; state[3] = v3;
+    }
+
+    @Override
+    public long hash(long[] state, Object in, int offset, int length) {
+        long last = lastWord(in, offset, length);
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        for (int i = offset, end = offset + (length & -8); i < end; i += 8) {
+            long m = wordAt(in, i);
+            v3 ^= m;
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            if (is24) {
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            }
+            v0 ^= m;
+        }
+        return tail(v0, v1, v2, v3, last);
+    }
+
+    @Override
+    public long hashShort(long[] state, long low, long high, int length) {
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        long rest = low;
+        if (length >= 8) {
+            v3 ^= low;
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            if (is24) {
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            }
+            v0 ^= low;
+            rest = high;
+        }
+        return tail(v0, v1, v2, v3, withLength(rest, length));
+    }
+
+    @Override
+    public long finish(long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset) {
+        if (output == Output.FIRST_WORD || !wide) {
+            return output.accept(hash(state, in, offset, length), tag, tagOffset);
+        }
+        long last = lastWord(in, offset, length);
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        for (int i = offset, end = offset + (length & -8); i < end; i += 8) {
+            long m = wordAt(in, i);
+            v3 ^= m;
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            if (is24) {
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            }
+            v0 ^= m;
+        }
+
+        v3 ^= last;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        if (is24) {
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        }
+        v0 ^= last;
+
+        v2 ^= finalMark;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        if (is24) {
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        }
+        long first = output.accept(v0 ^ v1 ^ v2 ^ v3, tag, tagOffset);
+        return first | output.accept(tagWord(v0, v1 ^ 0xdd, v2, v3, is24), tag, tagOffset + 8);
+    }
+
+    /** Absorbs the last word, and returns the first word of the tag. */
+    private long tail(long v0, long v1, long v2, long v3, long last) {
+        v3 ^= last;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        if (is24) {
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        }
+        v0 ^= last;
+        return tagWord(v0, v1, v2 ^ finalMark, v3, is24);
+    }
+
+    /** The final rounds, on a state that has been marked for them and is not needed afterwards. */
+    public static long tagWord(long v0, long v1, long v2, long v3, boolean is24) {
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        if (is24) {
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        }
+        return v0 ^ v1 ^ v2 ^ v3;
+    }
+    // spotless:on
+
+    /** The mask changes nothing, but stops C2 from unrolling the loop eight times and running out of registers. */
+    private static long wordAt(Object in, int index) {
+        return Bytes.getLong(in, index & Integer.MAX_VALUE);
+    }
+}
