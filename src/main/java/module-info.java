@@ -1,8 +1,8 @@
 import org.jspecify.annotations.NullMarked;
 
 /**
- * Fast keyed hashes, and hash maps that cannot be flooded. Start at {@link dev.siphash.HashKey} or
- * {@link dev.siphash.collect.SipHashMap}.
+ * Fast keyed hashes, hash maps that cannot be flooded, and authenticated messages. Start at
+ * {@link dev.siphash.HashKey}, {@link dev.siphash.collect.SipHashMap} or {@link dev.siphash.auth.KeyRing}.
  *
  * @provides java.security.Provider {@link dev.siphash.jca.SipHashProvider}
  */
@@ -12,6 +12,7 @@ module dev.siphash {
     requires static org.jspecify;
 
     exports dev.siphash;
+    exports dev.siphash.auth;
     exports dev.siphash.collect;
     exports dev.siphash.jca;
 

@@ -3,12 +3,12 @@ package dev.siphash.fuzz;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.siphash.testing.Keys;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 
 /** Runs each fuzz target on seeded random input, as part of every build. */
 class SeededFuzzTest {
-    private static void run(Consumer<byte[]> target, int tries, int length) {
+    private static void run(ThrowingConsumer<byte[]> target, int tries, int length) {
         for (int seed = 0; seed < tries; seed++) {
             byte[] input = Keys.random(length, seed);
             assertDoesNotThrow(() -> target.accept(input), "seed " + seed);
@@ -18,6 +18,16 @@ class SeededFuzzTest {
     @Test
     void hexSecretsFollowTheirGrammar() {
         run(HexFuzzer::fuzzerTestOneInput, 10_000, 40);
+    }
+
+    @Test
+    void ringTextFollowsItsGrammar() {
+        run(RingFuzzer::fuzzerTestOneInput, 3000, 40);
+    }
+
+    @Test
+    void aChannelTakesOnlyWhatItsPeerSent() {
+        run(ChannelFuzzer::fuzzerTestOneInput, 200, 400);
     }
 
     @Test

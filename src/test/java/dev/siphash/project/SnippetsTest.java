@@ -31,6 +31,7 @@ class SnippetsTest {
     /** The packages that snippets leave out of their imports. */
     private static final String IMPORTS = Stream.of(
                     "dev.siphash",
+                    "dev.siphash.auth",
                     "dev.siphash.collect",
                     "dev.siphash.jca",
                     "java.nio",

@@ -1,0 +1,162 @@
+"""docs/formats.md in Python, sharing nothing with the library. SipHash is libsodium's.
+
+    formats.py vectors              prints the page's test vectors, as computed here
+    formats.py exchange COMMAND...  plays the client against a server that COMMAND starts
+"""
+
+import base64
+import ctypes
+import ctypes.util
+import hmac
+import random
+import re
+import struct
+import subprocess
+import sys
+
+sodium = ctypes.CDLL(ctypes.util.find_library("sodium") or sys.exit("libsodium is not installed"))
+
+
+def mac(key, message):
+    out = ctypes.create_string_buffer(16)
+    sodium.crypto_shorthash_siphashx24(out, message, ctypes.c_ulonglong(len(message)), key)
+    return out.raw
+
+
+def extract(salt, material):
+    return hmac.digest(salt, material, "sha256")
+
+
+def expand(key, info, length):
+    return hmac.digest(key, info + b"\x01", "sha256")[:length]
+
+
+def u32(number):
+    return struct.pack(">I", number)
+
+
+def derive(material, label):
+    return expand(extract(bytes(32), material), label.encode(), 16)
+
+
+def roots(text, *purposes):
+    """The root for each id of a well-formed ring text, with the current one first."""
+    found = {}
+    for entry in re.split("[,\r\n]", re.sub("[ \t\ufeff]", "", text)):
+        if entry:
+            digits, _, secret = entry.rpartition(":")
+            key_id = int(digits or 1)
+            root = extract(b"dev.siphash.auth 1" + u32(key_id), base64.b64decode(secret + "=="))
+            for purpose in purposes:
+                root = expand(root, b"P" + purpose.encode(), 32)
+            found[key_id] = root
+    return found
+
+
+def tag(ring, key_id, message):
+    return u32(key_id) + mac(expand(ring[key_id], b"T", 16), message)
+
+
+def greeting(ring, key_id, role, nonce):
+    body = b"\x01" + role + nonce
+    return body + u32(key_id) + mac(expand(ring[key_id], b"G", 16), body)
+
+
+def frame_key(ring, key_id, role, sender_nonce, receiver_nonce):
+    return expand(ring[key_id], b"F" + role + sender_nonce + receiver_nonce, 16)
+
+
+def frame(ring, key_id, direction, number, payload):
+    body = u32(key_id) + struct.pack(">Q", number) + payload
+    return body + mac(frame_key(ring, key_id, *direction), body)
+
+
+def vectors():
+    old, new = bytes(range(16)), bytes(range(32, 64))
+    text = f"258:{base64.b64encode(new).decode()},1:{base64.b64encode(old).decode()}"
+    message, purpose = b"transfer 10", "café"
+    client, server = bytes(range(0xC0, 0xD0)), bytes(range(0x50, 0x60))
+    up, down = (b"C", client, server), (b"S", server, client)
+    ring = roots(text)
+    rows = {
+        "ring": text,
+        "message": message,
+        "purpose": purpose,
+        "client nonce": client,
+        "server nonce": server,
+        "derive(secret 1, purpose)": derive(old, purpose),
+        "root 258": ring[258],
+        "tag key 258": expand(ring[258], b"T", 16),
+        "greeting key 258": expand(ring[258], b"G", 16),
+        "client frame key 258": frame_key(ring, 258, *up),
+        "tag 258": tag(ring, 258, message),
+        "tag 1": tag(ring, 1, message),
+        "purpose root 258": roots(text, purpose)[258],
+        "purpose tag": tag(roots(text, purpose), 258, message),
+        "purpose tag, nested": tag(roots(text, purpose, purpose), 258, message),
+        "client greeting": greeting(ring, 258, b"C", client),
+        "server greeting": greeting(ring, 258, b"S", server),
+        "client frame 0": frame(ring, 258, up, 0, message),
+        "client frame 1": frame(ring, 258, up, 1, message),
+        "client frame 2": frame(ring, 1, up, 2, message),
+        "server frame 0": frame(ring, 258, down, 0, message),
+        "server frame 2^63 - 1": frame(ring, 258, down, 2**63 - 1, message),
+    }
+    for name, value in rows.items():
+        print(f"{name:25} = " + (value.hex() if isinstance(value, bytes) else f'"{value}"'))
+
+
+def exchange(command):
+    """Each line to the server is an operation and its argument in hex, and each answer is one line."""
+    rng = random.Random(1)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+
+        def ask(operation, argument):
+            print(operation, argument.hex(), file=server.stdin, flush=True)
+            return server.stdout.readline().strip()
+
+        def expect(operation, argument, answer):
+            got = ask(operation, argument)
+            if got != (answer.hex() if isinstance(answer, bytes) else answer):
+                sys.exit(f"{operation} {argument.hex()} gave {got}")
+
+        for _ in range(50):
+            secrets = {rng.getrandbits(31): rng.randbytes(rng.randint(16, 1024)) for _ in range(rng.randint(1, 64))}
+            entries = (f" {i} : {base64.b64encode(s).decode().rstrip('=')}" for i, s in secrets.items())
+            text = "\ufeff" + rng.choice([",", "\n", "\r\n\r\n"]).join(entries) + "\n"
+            purposes = ["".join(rng.choices("a/é€💰\0", k=rng.randrange(9))) for _ in range(rng.randrange(3))]
+            ring, ids = roots(text, *purposes), list(secrets)
+            expect("ring", text.encode(), "ok")
+            for purpose in purposes:
+                expect("purpose", purpose.encode(), "ok")
+                expect("derive", secrets[ids[0]][:16] + purpose.encode(), derive(secrets[ids[0]][:16], purpose))
+
+            ours = rng.randbytes(16)
+            answer = bytes.fromhex(ask("greet", greeting(ring, rng.choice(ids), b"C", ours)))
+            theirs = answer[2:18]
+            if answer != greeting(ring, ids[0], b"S", theirs):
+                sys.exit(f"The server's greeting is {answer.hex()}")
+
+            highest, accepted = -1, set()
+            for _ in range(100):
+                message = rng.randbytes(rng.randrange(600))
+                expect("tag", message, tag(ring, ids[0], message))
+                number = max(0, highest + rng.choice([-1024, -1023, -1, 0, 1, 2, 700]))
+                request = frame(ring, rng.choice(ids), (b"C", ours, theirs), number, message)
+                if number > highest - 1024 and number not in accepted:
+                    expect("echo", request, frame(ring, ids[0], (b"S", theirs, ours), len(accepted), message))
+                    highest = max(highest, number)
+                    accepted.add(number)
+                else:
+                    expect("echo", request, "refused")
+    print("The library agrees with the Python program")
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(encoding="utf-8")
+    if sys.argv[1:] == ["vectors"]:
+        vectors()
+    elif sys.argv[1:2] == ["exchange"] and sys.argv[2:]:
+        exchange(sys.argv[2:])
+    else:
+        sys.exit(__doc__)

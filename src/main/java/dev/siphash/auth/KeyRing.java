@@ -1,0 +1,236 @@
+package dev.siphash.auth;
+
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Hkdf;
+import java.nio.BufferOverflowException;
+import java.nio.ByteBuffer;
+import java.nio.ReadOnlyBufferException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Shared secrets, each with an id. The <i>current</i> one tags, and any of them verifies, so secrets can be replaced
+ * while a service runs. A ring is immutable and safe to share between threads.
+ *
+ * <pre>{@code
+ * KeyRing ring = KeyRing.random();                // in a service, KeyRing.parse(System.getenv("RPC_KEYS"))
+ * KeyRing orders = ring.forPurpose("orders");
+ * byte[] body = {1, 2, 3};
+ * byte[] tag = orders.tag(body);
+ * assert orders.verify(body, tag) && !ring.verify(body, tag);
+ * }</pre>
+ *
+ * <p>A tag is valid for as long as its secret is in the ring, however often it is shown. To refuse replays, use a
+ * {@link MacChannel}. Keys are derived with HKDF-SHA-256 and tags made with SipHash128-2-4. Making a ring costs a few
+ * HMACs for each secret, so keep it. Rings are equal only to themselves, and never show or give back a secret.
+ *
+ * <p>To rotate with no message refused, finish each step on every machine before starting the next: add the new secret
+ * ({@link #with}), make it current ({@link #withCurrent}), and, once the old one's tags are no longer in use, remove
+ * that ({@link #without}).
+ */
+public final class KeyRing {
+    /** The length of a tag in bytes: four of key id, and 16 of SipHash. */
+    public static final int TAG_LENGTH = TagKeys.ID_LENGTH + TagKeys.MAC_LENGTH;
+
+    static final int MAX_SECRETS = 64;
+
+    /** The id of a secret that was given none. */
+    static final int FIRST_ID = 1;
+
+    /** The current one is first. */
+    final List<RootKey> roots;
+
+    final TagKeys greetingKeys;
+    private final TagKeys tagKeys;
+
+    /** What {@link #roots} have been through, and a secret added later must go through too. */
+    private final List<byte[]> purposes;
+
+    private KeyRing(List<RootKey> roots, List<byte[]> purposes) {
+        this.roots = List.copyOf(roots);
+        this.purposes = purposes;
+        this.greetingKeys = new TagKeys(roots, RootKey::greetingSecret);
+        this.tagKeys = new TagKeys(roots, RootKey::ringTagSecret);
+    }
+
+    /**
+     * {@return the ring written in a text such as {@code 2:BASE64,1:BASE64}} Entries are separated by commas or line
+     * ends, and the first is current. A lone secret may leave out its id, which is then 1. Spaces around an id or a
+     * secret, blank lines, a byte-order mark and missing Base64 padding make no difference.
+     *
+     * @param text 1 to 64 entries, each with an id and a secret as {@link #of} takes them
+     * @throws IllegalArgumentException for any other text; the message gives the entry's position and the cause, and
+     *     quotes nothing
+     */
+    public static KeyRing parse(CharSequence text) {
+        if (text == null) {
+            throw new NullPointerException("The key ring's text is null: is its variable or property set?");
+        }
+        return new KeyRing(RingText.parse(text.toString()), List.of());
+    }
+
+    /** {@return a ring with one new secret, whose id is 1} The secret cannot be read, so it serves one process. */
+    public static KeyRing random() {
+        return of(FIRST_ID, randomBytes(Hkdf.HASH_LENGTH));
+    }
+
+    /**
+     * {@return a ring with one secret}
+     *
+     * @param id names the secret in tags; not negative, and the same for everyone who holds the secret
+     * @param secret 16 to 1,024 random bytes, and never a password; the array is not kept
+     * @throws IllegalArgumentException if the id or the length is out of range
+     */
+    public static KeyRing of(int id, byte[] secret) {
+        return new KeyRing(List.of(RootKey.of(id, secret, "The secret")), List.of());
+    }
+
+    /**
+     * {@return this ring with one more secret, which verifies but does not yet tag} A ring that is for a purpose
+     * applies that purpose to the new secret too.
+     *
+     * @param id as for {@link #of}
+     * @param secret as for {@link #of}
+     * @throws IllegalArgumentException if either is out of range, the id is taken, or the ring has 64 secrets
+     */
+    public KeyRing with(int id, byte[] secret) {
+        RootKey root = RootKey.of(id, secret, "The secret");
+        if (indexOf(roots, id) >= 0) {
+            throw new IllegalArgumentException("The ring already has the id " + id);
+        }
+        if (roots.size() == MAX_SECRETS) {
+            throw new IllegalArgumentException("A key ring holds at most " + MAX_SECRETS + " secrets");
+        }
+        for (byte[] purpose : purposes) {
+            root = root.forPurpose(purpose);
+        }
+        return new KeyRing(plus(roots, root), purposes);
+    }
+
+    /**
+     * {@return this ring, tagging with the given secret}
+     *
+     * @param id the secret's id
+     * @throws IllegalArgumentException if the ring does not have it
+     */
+    public KeyRing withCurrent(int id) {
+        List<RootKey> reordered = new ArrayList<>(roots);
+        reordered.add(0, reordered.remove(positionOf(id)));
+        return new KeyRing(reordered, purposes);
+    }
+
+    /**
+     * {@return this ring without the given secret}
+     *
+     * @param id the secret's id
+     * @throws IllegalArgumentException if the ring does not have it, or it is the current one
+     */
+    public KeyRing without(int id) {
+        int position = positionOf(id);
+        if (position == 0) {
+            throw new IllegalArgumentException("The id " + id + " is current: make another one current first");
+        }
+        List<RootKey> rest = new ArrayList<>(roots);
+        rest.remove(position);
+        return new KeyRing(rest, purposes);
+    }
+
+    /**
+     * {@return a ring with the same ids, whose keys serve one purpose} Its tags and channels are independent of this
+     * ring's and of every other purpose's. It can be divided into purposes in turn.
+     *
+     * @param purpose any name, compared exactly; it need not be secret
+     * @throws IllegalArgumentException if the name has a lone surrogate
+     */
+    public KeyRing forPurpose(String purpose) {
+        byte[] name = Hkdf.info(purpose, "purpose");
+        return new KeyRing(roots.stream().map(root -> root.forPurpose(name)).toList(), plus(purposes, name));
+    }
+
+    /**
+     * {@return a message's tag under the current secret, of {@link #TAG_LENGTH} bytes}
+     *
+     * @param message the message
+     */
+    public byte[] tag(byte[] message) {
+        byte[] tag = new byte[TAG_LENGTH];
+        tagKeys.writeTag(message, 0, message.length, tag, 0);
+        return tag;
+    }
+
+    /**
+     * Writes the tag of one buffer's remaining bytes to another, and allocates nothing. The two may share storage.
+     *
+     * @param message the message, which is not consumed
+     * @param out receives the tag at its position, which advances by {@link #TAG_LENGTH}
+     * @throws ReadOnlyBufferException if {@code out} is read-only
+     * @throws BufferOverflowException if the tag does not fit in {@code out}
+     */
+    public void tag(ByteBuffer message, ByteBuffer out) {
+        int length = message.remaining();
+        TagKeys.checkRoom(out, 0, TAG_LENGTH);
+        tagKeys.writeTag(Bytes.of(message), Bytes.start(message), length, Bytes.of(out), Bytes.start(out));
+        out.position(out.position() + TAG_LENGTH);
+    }
+
+    /**
+     * {@return whether a tag is right for a message, under any secret of this ring} The time taken does not depend on
+     * where its SipHash differs from the right one.
+     *
+     * @param message the message
+     * @param tag the tag to check, which is wrong unless it has exactly {@link #TAG_LENGTH} bytes
+     */
+    public boolean verify(byte[] message, byte[] tag) {
+        return matches(message, 0, message.length, tag, 0, tag.length);
+    }
+
+    /**
+     * {@return whether a tag is right for a message} As {@link #verify(byte[], byte[])}, for the remaining bytes of two
+     * buffers. It allocates nothing.
+     *
+     * @param message the message, which is not consumed
+     * @param tag the tag to check, which is not consumed
+     */
+    public boolean verify(ByteBuffer message, ByteBuffer tag) {
+        int length = message.remaining();
+        return matches(
+                Bytes.of(message), Bytes.start(message), length, Bytes.of(tag), Bytes.start(tag), tag.remaining());
+    }
+
+    /** {@return the ids, with the current one first, and nothing of the secrets} */
+    @Override
+    public String toString() {
+        return "key ring " + roots.stream().map(root -> root.id).toList();
+    }
+
+    static byte[] randomBytes(int length) {
+        byte[] bytes = new byte[length];
+        new SecureRandom().nextBytes(bytes); // Not a constant, which a native image would freeze.
+        return bytes;
+    }
+
+    /** Where an id is, or -1. */
+    static int indexOf(List<RootKey> roots, int id) {
+        return roots.stream().map(root -> root.id).toList().indexOf(id);
+    }
+
+    private int positionOf(int id) {
+        int position = indexOf(roots, id);
+        if (position < 0) {
+            throw new IllegalArgumentException("The ring does not have the id " + id);
+        }
+        return position;
+    }
+
+    private boolean matches(Object message, int offset, int length, Object tag, int tagOffset, int tagLength) {
+        return tagLength == TAG_LENGTH
+                && tagKeys.check(message, offset, length, tag, tagOffset, tagOffset + TagKeys.ID_LENGTH) == null;
+    }
+
+    private static <T> List<T> plus(List<T> list, T last) {
+        List<T> longer = new ArrayList<>(list);
+        longer.add(last);
+        return longer;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.siphash.auth;
+
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.StringTokenizer;
+
+/** Reads a ring's text. Any of it could be secret, so a complaint quotes none, and has no cause that might. */
+final class RingText {
+    private static final char BYTE_ORDER_MARK = '\ufeff';
+
+    private RingText() {}
+
+    static List<RootKey> parse(String text) {
+        List<String> entries = entries(text);
+        List<RootKey> roots = new ArrayList<>();
+        for (String entry : entries) {
+            String place = "entry " + (roots.size() + 1) + " of the key ring";
+            int colon = entry.indexOf(':');
+            if (colon < 0 && entries.size() > 1) {
+                throw new IllegalArgumentException("There is no id in " + place
+                        + ": unless a secret is alone, write it as ID:BASE64, with no line break inside");
+            }
+            int id = colon < 0 ? KeyRing.FIRST_ID : id(strip(entry.substring(0, colon)), place);
+            int earlier = KeyRing.indexOf(roots, id);
+            if (earlier >= 0) {
+                throw new IllegalArgumentException("The id in " + place + " repeats that of entry " + (earlier + 1));
+            }
+            String subject = "The secret in " + place;
+            roots.add(RootKey.of(id, secret(strip(entry.substring(colon + 1)), subject), subject));
+        }
+        return roots;
+    }
+
+    private static List<String> entries(String text) {
+        List<String> entries = new ArrayList<>();
+        for (StringTokenizer pieces = new StringTokenizer(text, ",\r\n"); pieces.hasMoreTokens(); ) {
+            String entry = strip(pieces.nextToken());
+            if (!entry.isEmpty()) {
+                entries.add(entry);
+            }
+            if (entries.size() > KeyRing.MAX_SECRETS) {
+                throw new IllegalArgumentException("A key ring holds at most " + KeyRing.MAX_SECRETS
+                        + " secrets, so entry " + entries.size() + " is one too many");
+            }
+        }
+        if (entries.isEmpty()) {
+            throw new IllegalArgumentException("The key ring's text is empty");
+        }
+        return entries;
+    }
+
+    private static int id(String digits, String place) {
+        // The pattern keeps out the signs, and the digits of other scripts, that parseLong would take.
+        if (!digits.matches("[0-9]{1,10}") || Long.parseLong(digits) > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException(
+                    "The id in " + place + " is not a number from 0 to " + Integer.MAX_VALUE);
+        }
+        return Integer.parseInt(digits);
+    }
+
+    @SuppressWarnings("UnusedException") // The decoder's message quotes a character.
+    private static byte[] secret(String base64, String subject) {
+        try {
+            return Base64.getDecoder().decode(base64);
+        } catch (IllegalArgumentException notBase64) {
+            throw new IllegalArgumentException(
+                    subject + " is not standard Base64: letters, digits, + and /, with = only as padding at the end");
+        }
+    }
+
+    private static String strip(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isBlank(text.charAt(start))) {
+            start++;
+        }
+        while (start < end && isBlank(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    private static boolean isBlank(char c) {
+        return Character.isSpaceChar(c) || c == '\t' || c == BYTE_ORDER_MARK;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.siphash.auth;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.siphash.internal.Hkdf;
+import java.nio.ByteBuffer;
+
+/**
+ * One secret of a ring, after HKDF's extraction. Every derivation of this package is here.
+ *
+ * <p>The salt keeps these keys apart from those of {@link dev.siphash.SipHashKey#derive}, which has none, and binds
+ * them to the id. Each info starts with a byte of its own, and has at most one part of varying length.
+ */
+final class RootKey {
+    static final int MAX_SECRET = 1024;
+
+    private static final String SALT = "dev.siphash.auth 1";
+    private static final int SIPHASH_SECRET = 16;
+
+    private static final byte PURPOSE = 'P';
+    private static final byte RING_TAG = 'T';
+    private static final byte GREETING = 'G';
+    private static final byte FRAME = 'F';
+
+    final int id;
+    private final byte[] key;
+
+    private RootKey(int id, byte[] key) {
+        this.id = id;
+        this.key = key;
+    }
+
+    /** A complaint about the secret begins with {@code subject}. */
+    static RootKey of(int id, byte[] secret, String subject) {
+        if (id < 0) {
+            throw new IllegalArgumentException("A key id cannot be negative");
+        }
+        if (secret.length < Hkdf.MIN_MATERIAL || secret.length > MAX_SECRET) {
+            throw new IllegalArgumentException(subject + " must have " + Hkdf.MIN_MATERIAL + " to " + MAX_SECRET
+                    + " bytes, but has " + secret.length);
+        }
+        ByteBuffer salt = ByteBuffer.allocate(SALT.length() + Integer.BYTES);
+        salt.put(SALT.getBytes(US_ASCII)).putInt(id);
+        return new RootKey(id, Hkdf.extract(salt.array(), secret));
+    }
+
+    RootKey forPurpose(byte[] purpose) {
+        return new RootKey(id, Hkdf.expand(key, Hkdf.HASH_LENGTH, new byte[] {PURPOSE}, purpose));
+    }
+
+    byte[] ringTagSecret() {
+        return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {RING_TAG});
+    }
+
+    byte[] greetingSecret() {
+        return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {GREETING});
+    }
+
+    byte[] frameSecret(byte senderRole, byte[] senderNonce, byte[] receiverNonce) {
+        return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {FRAME, senderRole}, senderNonce, receiverNonce);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.siphash.auth;
+
+import static dev.siphash.auth.Ends.NEW;
+import static dev.siphash.auth.Ends.OLD;
+import static dev.siphash.auth.Ends.PAYLOAD;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.siphash.testing.Keys;
+import java.util.Base64;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RingTextTest {
+    static String entries(int count) {
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(id -> id + ":" + base64(OLD))
+                .collect(Collectors.joining(","));
+    }
+
+    private static String base64(byte[] secret) {
+        return Base64.getEncoder().encodeToString(secret);
+    }
+
+    private static KeyRing parse(String template) {
+        return KeyRing.parse(template.replace("<new>", base64(NEW))
+                .replace("<old>", base64(OLD))
+                .replace("<unpadded>", base64(OLD).replace("=", "")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2:<new>,1:<old>",
+                "2:<new>\n1:<old>\n",
+                "2:<new>\r\n1:<old>\r\n",
+                "2:<new>\r1:<old>",
+                "\ufeff2:<new>\n\ufeff1:<old>",
+                "\n\n2:<new>\n \t\n\n1:<old>\n\n",
+                " 2 : <new> ,\t1:\u00a0<old> ",
+                "2:<new>,\n1:<old>,\n",
+                "02:<new>,1:<unpadded>"
+            })
+    void textAsPeopleKeepItGivesTheSameRing(String template) {
+        KeyRing ring = parse(template);
+        assertEquals("key ring [2, 1]", ring.toString());
+        assertArrayEquals(KeyRing.of(2, NEW).tag(PAYLOAD), ring.tag(PAYLOAD));
+        assertTrue(ring.verify(PAYLOAD, Ends.RING.tag(PAYLOAD)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<old>", "\ufeff <unpadded>\r\n\r\n"})
+    void aLoneSecretHasTheId1(String template) {
+        assertArrayEquals(Ends.RING.tag(PAYLOAD), parse(template).tag(PAYLOAD));
+    }
+
+    @Test
+    void theLimitsThemselvesAreAllowed() {
+        assertEquals(
+                "key ring [2147483647, 0]", parse("2147483647:<new>,0:<old>").toString());
+        assertTrue(parse(entries(64)).verify(PAYLOAD, KeyRing.of(64, OLD).tag(PAYLOAD)));
+    }
+
+    static Stream<Arguments> refusals() {
+        String noId = " of the key ring: unless a secret is alone, write it as ID:BASE64, with no line break inside";
+        String badId = "The id in entry 2 of the key ring is not a number from 0 to 2147483647";
+        String secret = "The secret in entry 2 of the key ring ";
+        String notBase64 =
+                secret + "is not standard Base64: letters, digits, + and /, with = only as padding at the end";
+        String length = secret + "must have 16 to 1024 bytes, but has ";
+        return Stream.of(
+                arguments("", "The key ring's text is empty"),
+                arguments("\ufeff ,\r\n", "The key ring's text is empty"),
+                arguments("<new>,<old>", "There is no id in entry 1" + noId),
+                arguments("2:<unpadded>\n<old>", "There is no id in entry 2" + noId),
+                arguments("2:<new>,:<old>", badId),
+                arguments("2:<new>,-1:<old>", badId),
+                arguments("2:<new>,+1:<old>", badId),
+                arguments("2:<new>,\u0661:<old>", badId),
+                arguments("2:<new>,2147483648:<old>", badId),
+                arguments("2:<new>,99999999999999999999:<old>", badId),
+                arguments("2:<new>,<old>:1", badId),
+                arguments("2:<new>\n\n1:<old>,02:<old>", "The id in entry 3 of the key ring repeats that of entry 1"),
+                arguments("2:<new>,1:\"<old>\"", notBase64),
+                arguments("2:<new>,1:<old> # retired", notBase64),
+                arguments("2:<new>,1:<old> 0:<old>", notBase64),
+                arguments("2:<new>,1:-_-_<old>", notBase64),
+                arguments("2:<new>,1:\u0141AAA<old>", notBase64),
+                arguments("2:<new>,1:", length + 0),
+                arguments("2:<new>,1:" + base64(Keys.random(15, 1)), length + 15),
+                arguments("2:<new>,1:" + base64(Keys.random(1025, 1)), length + 1025),
+                arguments(entries(65), "A key ring holds at most 64 secrets, so entry 65 is one too many"));
+    }
+
+    @ParameterizedTest(name = "{index}: {1}")
+    @MethodSource("refusals")
+    void otherTextIsRefusedWithItsPositionAndNeverItsContent(String template, String message) {
+        Exception refusal = assertThrows(IllegalArgumentException.class, () -> parse(template));
+        assertEquals(message, refusal.getMessage());
+        assertNull(refusal.getCause());
+    }
+
+    @Test
+    void anUnsetVariableIsNamedAsTheLikelyCause() {
+        assertEquals(
+                "The key ring's text is null: is its variable or property set?",
+                assertThrows(NullPointerException.class, () -> KeyRing.parse(null))
+                        .getMessage());
+    }
+}
