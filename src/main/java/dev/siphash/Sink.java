@@ -4,11 +4,9 @@ import static java.util.Objects.checkFromIndexSize;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.internal.Accumulator;
-import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Output;
-import dev.siphash.internal.PerThread;
-import dev.siphash.internal.Text;
-import dev.siphash.internal.UnsupportedValueException;
+import dev.siphash.internal.ScratchPool;
+import dev.siphash.internal.funnel.Framer;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,82 +22,45 @@ import org.jspecify.annotations.Nullable;
  * <p>What was put cannot be taken back. If a funnel catches an exception from inside a nested value and carries on,
  * the whole call ends in {@link IllegalStateException}.
  *
- * <p>A sink is reused. Do not keep it, or hand it to another thread.
+ * <p>A sink is reused. Do not keep it, or hand it to another thread: it then throws
+ * {@link IllegalStateException}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
 public final class Sink {
-    /** How deep values may nest, which also stops one that contains itself. */
-    static final int MAX_DEPTH = 256;
+    private static final ScratchPool<Framer> FRAMERS = new ScratchPool<>(() -> new Framer(Sink::new));
 
-    private static final int NULL = 0x00;
-    private static final int BOOLEAN = 0x01;
-    private static final int INT = 0x02;
-    private static final int LONG = 0x03;
-    private static final int DOUBLE = 0x04;
-    private static final int STRING = 0x05;
-    private static final int BYTES = 0x06;
-    private static final int VALUE = 0x07;
-    private static final int SEQUENCE = 0x08;
-    private static final int END = 0x09;
+    static {
+        Framer.findBehindSinksWith(Sink::framer);
+    }
 
-    /** No UTF-8 holds this byte, so text needs no length, and no first pass to find one. */
-    private static final int END_OF_STRING = 0xff;
+    private final Framer framer;
 
-    private static final PerThread<Sink> SCRATCH = new PerThread<>(Sink::new);
-
-    private final Accumulator message = new Accumulator();
-    private boolean inUse;
-    private int depth;
-    private int openSequences;
-    private @Nullable Sink spare;
-
-    private Sink() {}
+    private Sink(Framer framer) {
+        this.framer = framer;
+    }
 
     /** The hash of one whole value. */
     static <T extends @Nullable Object> long hash(HashKey key, T value, Funnel<? super T> funnel) {
-        Sink sink = idleSink();
-        sink.message.start(key.kernel, key.initialState);
-        return sink.putWhole(value, funnel).hash();
+        try (Framer framer = FRAMERS.borrow()) {
+            framer.message.start(key.kernel, key.initialState);
+            return framer.putWhole(value, funnel).hash();
+        }
     }
 
     /** Gives the tag of one whole value to {@code output}. */
     static <T extends @Nullable Object> long finish(
             HashKey key, T value, Funnel<? super T> funnel, Output output, byte[] tag) {
-        Sink sink = idleSink();
-        sink.message.start(key.kernel, key.initialState);
-        return sink.putWhole(value, funnel).finish(output, tag, 0);
+        try (Framer framer = FRAMERS.borrow()) {
+            framer.message.start(key.kernel, key.initialState);
+            return framer.putWhole(value, funnel).finish(output, tag, 0);
+        }
     }
 
     /** Appends one whole value. It works on a copy, so that a funnel that throws changes nothing. */
     static <T extends @Nullable Object> void append(Accumulator target, T value, Funnel<? super T> funnel) {
-        Sink sink = idleSink();
-        sink.message.copyFrom(target);
-        target.copyFrom(sink.putWhole(value, funnel));
-    }
-
-    private static Sink idleSink() {
-        Sink sink = SCRATCH.get();
-        while (sink.inUse) { // A funnel is itself hashing something.
-            if (sink.spare == null) {
-                sink.spare = new Sink();
-            }
-            sink = sink.spare;
-        }
-        return sink;
-    }
-
-    private <T extends @Nullable Object> Accumulator putWhole(T value, Funnel<? super T> funnel) {
-        inUse = true;
-        depth = 0;
-        openSequences = 0;
-        try {
-            funnel.funnel(value, this);
-            if (depth != 0 || openSequences != 0) {
-                throw new IllegalStateException("A funnel caught an exception from a value that was already half put");
-            }
-            return mark(END).message;
-        } finally {
-            inUse = false;
+        try (Framer framer = FRAMERS.borrow()) {
+            framer.message.copyFrom(target);
+            target.copyFrom(framer.putWhole(value, funnel));
         }
     }
 
@@ -110,7 +71,7 @@ public final class Sink {
      * @return this sink
      */
     public Sink putBoolean(boolean value) {
-        message().putWord(BOOLEAN | ((value ? 1 : 0) << 8), 2);
+        framer().putBoolean(value);
         return this;
     }
 
@@ -121,7 +82,8 @@ public final class Sink {
      * @return this sink
      */
     public Sink putInt(int value) {
-        return markedInt(INT, value);
+        framer().putInt(value);
+        return this;
     }
 
     /**
@@ -131,7 +93,8 @@ public final class Sink {
      * @return this sink
      */
     public Sink putLong(long value) {
-        return markedLong(LONG, value);
+        framer().putLong(value);
+        return this;
     }
 
     /**
@@ -142,7 +105,8 @@ public final class Sink {
      * @return this sink
      */
     public Sink putDouble(double value) {
-        return markedLong(DOUBLE, Double.doubleToLongBits(value));
+        framer().putDouble(value);
+        return this;
     }
 
     /**
@@ -152,10 +116,8 @@ public final class Sink {
      * @return this sink
      */
     public Sink putString(CharSequence text) {
-        requireNonNull(text, "text");
-        mark(STRING);
-        Text.putUtf8(message(), text);
-        return mark(END_OF_STRING);
+        framer().putString(requireNonNull(text, "text"));
+        return this;
     }
 
     /**
@@ -165,7 +127,8 @@ public final class Sink {
      * @return this sink
      */
     public Sink putBytes(byte[] bytes) {
-        return markedBytes(bytes, 0, bytes.length);
+        framer().putBytes(bytes);
+        return this;
     }
 
     /**
@@ -178,7 +141,8 @@ public final class Sink {
      */
     public Sink putBytes(byte[] bytes, int offset, int length) {
         checkFromIndexSize(offset, length, bytes.length);
-        return markedBytes(bytes, offset, length);
+        framer().putBytes(bytes, offset, length);
+        return this;
     }
 
     /**
@@ -188,7 +152,8 @@ public final class Sink {
      * @return this sink
      */
     public Sink putBytes(ByteBuffer bytes) {
-        return markedBytes(Bytes.of(bytes), Bytes.start(bytes), bytes.remaining());
+        framer().putBytes(bytes);
+        return this;
     }
 
     /**
@@ -201,17 +166,13 @@ public final class Sink {
      * @throws IllegalArgumentException if values nest more than 256 deep
      */
     public <T> Sink put(@Nullable T valueOrNull, Funnel<? super T> funnel) {
-        requireNonNull(funnel, "funnel");
-        if (valueOrNull == null) {
-            return mark(NULL);
-        }
-        open(VALUE);
-        funnel.funnel(valueOrNull, this);
-        return close();
+        framer().put(valueOrNull, requireNonNull(funnel, "funnel"));
+        return this;
     }
 
     /**
-     * Puts {@code 08}, each value as {@link #put} does, then {@code 09}. The order counts, so sort a set first.
+     * Puts {@code 08}, each value as {@link #put} does, then {@code 09}. The order counts, so give a set to
+     * {@link #putUnordered}.
      *
      * @param <T> the values' type
      * @param values the values, of which any may be null
@@ -220,56 +181,28 @@ public final class Sink {
      * @throws IllegalArgumentException if values nest more than 256 deep
      */
     public <T> Sink putAll(Iterable<? extends @Nullable T> values, Funnel<? super T> funnel) {
-        requireNonNull(values, "values");
-        requireNonNull(funnel, "funnel");
-        mark(SEQUENCE);
-        openSequences++;
-        for (T value : values) {
-            put(value, funnel);
-        }
-        openSequences--;
-        return mark(END);
-    }
-
-    /** Starts a nested value, which {@link #close} ends. */
-    Sink open(int marker) {
-        if (depth == MAX_DEPTH) {
-            throw new UnsupportedValueException(
-                    "Cannot hash a value that is nested more than " + MAX_DEPTH + " deep, or contains itself");
-        }
-        depth++;
-        return mark(marker);
-    }
-
-    Sink close() {
-        depth--;
-        return mark(END);
-    }
-
-    Sink mark(int marker) {
-        message().putWord(marker, 1);
+        framer().putAll(requireNonNull(values, "values"), requireNonNull(funnel, "funnel"));
         return this;
     }
 
-    Sink markedInt(int marker, int value) {
-        message().putWord(marker | ((long) value << 8), 1 + Integer.BYTES);
+    /**
+     * Puts {@code 0a}, each value as {@link #put} does, then {@code 09}, with the values sorted by their bytes. So
+     * their order does not count, and repeats do. Bytes compare as unsigned numbers, first byte first.
+     *
+     * <p>Unlike the other methods, this holds a copy of the values' bytes, and takes a time that depends on their order.
+     *
+     * @param <T> the values' type
+     * @param values the values, of which any may be null
+     * @param funnel describes a value, and is never given null
+     * @return this sink
+     * @throws IllegalArgumentException if values nest more than 256 deep
+     */
+    public <T> Sink putUnordered(Iterable<? extends @Nullable T> values, Funnel<? super T> funnel) {
+        framer().putUnordered(requireNonNull(values, "values"), requireNonNull(funnel, "funnel"));
         return this;
     }
 
-    Sink markedLong(int marker, long value) {
-        mark(marker).message().putWord(value, Long.BYTES);
-        return this;
-    }
-
-    private Sink markedBytes(Object memory, int offset, int length) {
-        markedInt(BYTES, length).message().putBytes(memory, offset, length);
-        return this;
-    }
-
-    private Accumulator message() {
-        if (!inUse) {
-            throw new IllegalStateException("A Sink cannot be used after its funnel has returned");
-        }
-        return message;
+    private Framer framer() {
+        return framer.checkWriter();
     }
 }

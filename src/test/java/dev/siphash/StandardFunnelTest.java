@@ -16,7 +16,6 @@ import java.nio.ByteBuffer;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
@@ -165,10 +164,10 @@ class StandardFunnelTest {
                 new Object[] {new int[0], "int[]: an array equals only itself"},
                 new Object[] {new Box(new byte[1]), "byte[]"},
                 new Object[] {new AtomicInteger(), "AtomicInteger: Funnel.standard() does not know"},
-                new Object[] {List.of(new HashSet<>()), "java.util.HashSet"},
+                new Object[] {List.of(new java.util.ArrayDeque<>()), "java.util.ArrayDeque"},
                 new Object[] {new StringBuilder(), "StringBuilder"},
-                new Object[] {new Loose("a"), "Loose: the record declares its own equals"},
-                new Object[] {new OwnHashCode(1), "OwnHashCode: the record declares its own equals or hashCode"});
+                new Object[] {new Loose("a"), "Loose: the record's equals or hashCode is not final"},
+                new Object[] {new OwnHashCode(1), "OwnHashCode: the record's equals or hashCode is not final"});
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ public final class UnsupportedValueException extends IllegalArgumentException {
 
     public UnsupportedValueException(Class<?> type, String reason) {
         this("Cannot hash " + type.getTypeName() + ": " + reason
-                + ". Pass a Funnel that puts the fields that its equals compares");
+                + ". Pass a Funnel that puts the fields that its equals compares, such as one from"
+                + " Funnel.builder().addFields");
     }
 }

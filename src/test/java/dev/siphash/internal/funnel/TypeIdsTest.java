@@ -1,4 +1,4 @@
-package dev.siphash;
+package dev.siphash.internal.funnel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;

@@ -1,0 +1,248 @@
+package dev.siphash.internal.funnel;
+
+import dev.siphash.Funnel;
+import dev.siphash.Sink;
+import dev.siphash.internal.Accumulator;
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Scratch;
+import dev.siphash.internal.Text;
+import dev.siphash.internal.UnsupportedValueException;
+import java.nio.ByteBuffer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the framing that {@link Sink} specifies. Arguments have been checked by the caller. */
+public final class Framer extends Scratch {
+    /** How deep values may nest, which also stops one that contains itself. */
+    static final int MAX_DEPTH = 256;
+
+    private static final int NULL = 0x00;
+    private static final int BOOLEAN = 0x01;
+    private static final int INT = 0x02;
+    private static final int LONG = 0x03;
+    private static final int DOUBLE = 0x04;
+    private static final int STRING = 0x05;
+    private static final int BYTES = 0x06;
+    private static final int VALUE = 0x07;
+    private static final int SEQUENCE = 0x08;
+    private static final int END = 0x09;
+    private static final int UNORDERED = 0x0a;
+
+    /** No UTF-8 holds this byte, so text needs no length, and no first pass to find one. */
+    private static final int END_OF_STRING = 0xff;
+
+    /** Thread ids are positive. */
+    private static final long NOBODY = 0;
+
+    @SuppressWarnings("NullAway.Init") // Set before the first sink exists.
+    private static Function<Sink, Framer> behindSink;
+
+    /** The caller starts this before {@link #putWhole}. */
+    public final Accumulator message = new Accumulator();
+
+    private final Sink sink;
+
+    /** The message, except while the elements of something unordered go to the {@link #sorter}. */
+    private Accumulator out = message;
+
+    private @Nullable Sorter sorter;
+    private long writer = NOBODY;
+    private int depth;
+    private int openSequences;
+
+    public Framer(Function<Framer, Sink> newSink) {
+        sink = newSink.apply(this);
+    }
+
+    /** Lets this package reach the framer of a sink, which has no public way to it. */
+    public static void findBehindSinksWith(Function<Sink, Framer> function) {
+        behindSink = function;
+    }
+
+    static Framer behind(Sink sink) {
+        return behindSink.apply(sink);
+    }
+
+    /** Refuses a sink that was kept, even if another thread has since borrowed it. */
+    public Framer checkWriter() {
+        if (writer != threadId()) {
+            throw new IllegalStateException(
+                    "A Sink cannot be used after its funnel has returned, or on another thread");
+        }
+        return this;
+    }
+
+    /** Appends one whole value to the {@link #message}, and returns that. */
+    public <T extends @Nullable Object> Accumulator putWhole(T value, Funnel<? super T> funnel) {
+        depth = 0;
+        openSequences = 0;
+        writer = threadId();
+        try {
+            describe(value, funnel);
+        } finally {
+            writer = NOBODY;
+            if (out != message) { // An exception left the sorter holding a user's collection.
+                out = message;
+                sorter = null;
+            }
+        }
+        if (depth != 0 || openSequences != 0) {
+            throw new IllegalStateException("A funnel caught an exception from a value that was already half put");
+        }
+        mark(END);
+        return message;
+    }
+
+    @Override
+    protected void erase() {
+        message.erase();
+        sorter = null;
+    }
+
+    public void putBoolean(boolean value) {
+        out.putWord(BOOLEAN | ((value ? 1 : 0) << 8), 2);
+    }
+
+    public void putInt(int value) {
+        markedInt(INT, value);
+    }
+
+    public void putLong(long value) {
+        markedLong(LONG, value);
+    }
+
+    public void putDouble(double value) {
+        markedLong(DOUBLE, Double.doubleToLongBits(value));
+    }
+
+    public void putString(CharSequence text) {
+        Accumulator target = out;
+        target.putWord(STRING, 1);
+        Text.putUtf8(target, text);
+        target.putWord(END_OF_STRING, 1);
+    }
+
+    public void putBytes(Object memory, int offset, int length) {
+        markedInt(BYTES, length).out.putBytes(memory, offset, length);
+    }
+
+    public void putBytes(byte[] bytes) {
+        putBytes(bytes, 0, bytes.length);
+    }
+
+    public void putBytes(ByteBuffer bytes) {
+        putBytes(Bytes.of(bytes), Bytes.start(bytes), bytes.remaining());
+    }
+
+    public <T> void put(@Nullable T value, Funnel<? super T> funnel) {
+        if (value == null) {
+            mark(NULL);
+        } else {
+            open(VALUE).describe(value, funnel);
+            end();
+        }
+    }
+
+    public <T> void putAll(Iterable<? extends @Nullable T> values, Funnel<? super T> funnel) {
+        mark(SEQUENCE);
+        openSequences++;
+        for (T value : values) {
+            put(value, funnel);
+        }
+        openSequences--;
+        mark(END);
+    }
+
+    public <T> void putUnordered(Iterable<? extends @Nullable T> values, Funnel<? super T> funnel) {
+        mark(UNORDERED);
+        openSequences++;
+        Sorter.Group group = startSorting(values, funnel);
+        for (T value : values) {
+            put(value, funnel);
+            group.endElement();
+        }
+        putSorted(group);
+        openSequences--;
+        mark(END);
+    }
+
+    /** Puts what a funnel puts, with nothing around it. */
+    <T extends @Nullable Object> void describe(T value, Funnel<? super T> funnel) {
+        if (funnel instanceof StandardFunnel standard) {
+            standard.put(value, this);
+        } else {
+            funnel.funnel(value, sink);
+        }
+    }
+
+    /** Holds back all that is put until {@link #putSorted}. */
+    Sorter.Group startSorting(Object collection, Funnel<?> funnel) {
+        if (sorter == null) {
+            sorter = new Sorter();
+        }
+        Sorter.Group group = sorter.start(collection, funnel, out);
+        out = sorter.input;
+        return group;
+    }
+
+    void putSorted(Sorter.Group group) {
+        out = group.finish();
+    }
+
+    /** Starts a nested value, which {@link #end} ends. */
+    Framer open(int marker) {
+        descend();
+        return mark(marker);
+    }
+
+    /** Starts a record with what {@code open(marker).putLong(typeId)} would put, in fewer steps. */
+    void open(int marker, long typeId) {
+        descend();
+        Accumulator target = out;
+        target.putWord(marker | (LONG << 8), 2);
+        target.putWord(typeId, Long.BYTES);
+    }
+
+    void end() {
+        depth--;
+        mark(END);
+    }
+
+    Framer mark(int marker) {
+        out.putWord(marker, 1);
+        return this;
+    }
+
+    Framer markedInt(int marker, int value) {
+        return marked(marker, value, Integer.BYTES);
+    }
+
+    Framer markedLong(int marker, long value) {
+        mark(marker).out.putWord(value, Long.BYTES);
+        return this;
+    }
+
+    /** Puts a marker and the low {@code length} bytes of a number, at most seven. */
+    Framer marked(int marker, long value, int length) {
+        out.putWord(marker | (value << 8), 1 + length);
+        return this;
+    }
+
+    static UnsupportedValueException tooDeep() {
+        return new UnsupportedValueException(
+                "Cannot hash a value that is nested more than " + MAX_DEPTH + " deep, or contains itself");
+    }
+
+    private void descend() {
+        if (depth == MAX_DEPTH) {
+            throw tooDeep();
+        }
+        depth++;
+    }
+
+    /** An id, because storing the thread itself would cost the collector's write barrier on every hash. */
+    @SuppressWarnings("deprecation") // Its successor came with Java 19.
+    private static long threadId() {
+        return Thread.currentThread().getId();
+    }
+}

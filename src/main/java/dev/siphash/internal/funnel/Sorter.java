@@ -1,0 +1,114 @@
+package dev.siphash.internal.funnel;
+
+import dev.siphash.Funnel;
+import dev.siphash.internal.Accumulator;
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Kernel;
+import dev.siphash.internal.Output;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the elements of unordered collections in the order of their bytes. It stands where a kernel would, and keeps
+ * the bytes that a kernel would hash, so elements are encoded by the same code as everything else.
+ */
+final class Sorter extends Kernel {
+    /** A larger buffer is let go once its collection has been put. */
+    static final int KEPT_CAPACITY = 4096;
+
+    private static final long[] NO_STATE = {};
+    private static final byte[] NO_BYTES = {};
+
+    final Accumulator input = new Accumulator().start(this, NO_STATE);
+
+    /** The unfinished element of each open group, outermost first. */
+    private byte[] buffer = NO_BYTES;
+
+    private int size;
+    private @Nullable Group innermost;
+
+    Sorter() {
+        super(0);
+    }
+
+    /** Opens a group whose elements are put to {@link #input}, and will go to {@code target}. */
+    Group start(Object collection, Funnel<?> funnel, Accumulator target) {
+        innermost = new Group(collection, funnel, target);
+        return innermost;
+    }
+
+    @Override
+    public String algorithm() {
+        return "none";
+    }
+
+    @Override
+    public void absorb(long[] state, Object in, int offset, int length) {
+        int end = Math.addExact(size, length);
+        if (end > buffer.length) {
+            buffer = Arrays.copyOf(buffer, Math.max(end, 2 * buffer.length));
+        }
+        Bytes.copy(in, offset, buffer, size, length);
+        size = end;
+    }
+
+    @Override
+    public long finish(long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset) {
+        absorb(state, in, offset, length);
+        return 0;
+    }
+
+    /** Moves what the input holds to the buffer, and returns where it ends. */
+    private int flush() {
+        input.finish(Output.FIRST_WORD, Output.NO_TAG, 0);
+        input.start(this, NO_STATE);
+        return size;
+    }
+
+    /** The elements of one collection. */
+    final class Group {
+        private final @Nullable Group outer = innermost;
+        private final int start = flush();
+        private final List<byte[]> elements = new ArrayList<>();
+        private final Object collection;
+        private final Funnel<?> funnel;
+        private final Accumulator target;
+
+        private Group(Object collection, Funnel<?> funnel, Accumulator target) {
+            this.collection = collection;
+            this.funnel = funnel;
+            this.target = target;
+        }
+
+        /** Whether the same funnel is already part of the way through the same collection. */
+        boolean isInsideItself() {
+            for (Group group = outer; group != null; group = group.outer) {
+                if (group.collection == collection && group.funnel == funnel) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        void endElement() {
+            int end = flush();
+            elements.add(Arrays.copyOfRange(buffer, start, end));
+            size = start;
+        }
+
+        /** Puts the elements to the target, and returns that. */
+        Accumulator finish() {
+            innermost = outer;
+            if (outer == null && buffer.length > KEPT_CAPACITY) {
+                buffer = NO_BYTES;
+            }
+            elements.sort(Arrays::compareUnsigned);
+            for (byte[] element : elements) {
+                target.putBytes(element, 0, element.length);
+            }
+            return target;
+        }
+    }
+}
