@@ -47,6 +47,7 @@ final class RecordReader extends ClassValue<Object> {
     }
 
     /** Each getter returns before its component is put, so a level of nesting takes little stack at any width. */
+    @SuppressWarnings("ReferenceEquality") // Method types are interned, and invokeExact compares them in this way.
     static void put(Object record, Object[] plan, StandardFunnel funnel, Framer out) {
         out.open(Kind.RECORD, (Long) plan[0]);
         try {
