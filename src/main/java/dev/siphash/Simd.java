@@ -2,7 +2,6 @@ package dev.siphash;
 
 import dev.siphash.internal.VectorGate;
 import dev.siphash.internal.highway.HighwayKernel;
-import dev.siphash.internal.sip.SipLongs;
 import dev.siphash.internal.tree.SipTreeKernel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,13 +10,13 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /**
- * Tells whether vector instructions are in use. They speed up {@link HighwayHashKey}, {@link SipTreeHashKey} and
- * {@link SipHashKey#hashLongs}, and never change a result.
+ * Tells whether the JDK's Vector API is in use. It speeds up {@link HighwayHashKey} and {@link SipTreeHashKey}, and
+ * never changes a result. {@link SipHashKey#hashLongs} and {@code hashAll} get their vector instructions without it.
  *
- * <p>To allow them, start the JVM with {@code --add-modules jdk.incubator.vector}. To forbid them all the same, add
- * {@code -Ddev.siphash.vector=false}. Each function starts on scalar code. After it has hashed 64 MiB (2 GiB on a
+ * <p>To allow it, start the JVM with {@code --add-modules jdk.incubator.vector}. To forbid vector code of both kinds,
+ * add {@code -Ddev.siphash.vector=false}. Each function starts on scalar code. After it has hashed 64 MiB (2 GiB on a
  * single processor), a short-lived daemon thread warms its vector code up, and switches to it only if it gives the same
- * answers faster.
+ * answers faster. Each verdict is logged to the {@link System.Logger} named {@code dev.siphash}, at debug level.
  */
 public final class Simd {
     private Simd() {}
@@ -26,17 +25,14 @@ public final class Simd {
      * {@return which path is in use and why, for a log} The text starts with {@code vector} if any function uses
      * vectors, and with {@code scalar} if none does. The rest is for people, and may change.
      *
-     * <p>To be able to answer, the first call does any warm-up that is still to come, which takes about a second, or up
-     * to ten for each function that turns out no faster. A server can call it at start-up to have vectors from its
+     * <p>To be able to answer, the first call does any warm-up that is still to come, which takes about a second, or
+     * ten or more for each function that turns out no faster. A server can call it at start-up to have vectors from its
      * first message.
      */
     public static String status() {
         Map<String, List<String>> functionsByVerdict = new LinkedHashMap<>();
         for (VectorGate<?> gate : List.of(
-                HighwayKernel.HIGHWAY_64.gate(),
-                SipTreeKernel.TREE_2_4.gate(),
-                SipTreeKernel.TREE_1_3.gate(),
-                SipLongs.GATE)) {
+                HighwayKernel.HIGHWAY_64.gate(), SipTreeKernel.TREE_2_4.gate(), SipTreeKernel.TREE_1_3.gate())) {
             functionsByVerdict
                     .computeIfAbsent(gate.settle(), verdict -> new ArrayList<>())
                     .add(gate.name());

@@ -2,6 +2,7 @@ package dev.siphash;
 
 import static java.util.Objects.checkFromIndexSize;
 
+import dev.siphash.internal.Batch;
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.HexSecret;
 import dev.siphash.internal.Hkdf;
@@ -9,7 +10,6 @@ import dev.siphash.internal.Secrets;
 import dev.siphash.internal.Variants;
 import dev.siphash.internal.sip.SipKernel;
 import dev.siphash.internal.sip.SipKernels;
-import dev.siphash.internal.sip.SipLongs;
 
 /**
  * A 16-byte secret for SipHash (Aumasson and Bernstein, 2012). A new key computes SipHash-2-4 with 64-bit tags.
@@ -119,8 +119,7 @@ public final class SipHashKey extends HashKey {
     }
 
     /**
-     * Hashes many numbers, side by side where {@linkplain Simd vector instructions} are in use. Each {@code out[i]}
-     * becomes {@code hashLong(in[i])}.
+     * Hashes many numbers, side by side where that is faster. Each {@code out[i]} becomes {@code hashLong(in[i])}.
      *
      * @param in the numbers
      * @param out receives the hashes; it may be {@code in} itself, and any further elements are left alone
@@ -128,12 +127,55 @@ public final class SipHashKey extends HashKey {
      */
     public void hashLongs(long[] in, long[] out) {
         checkFromIndexSize(0, in.length, out.length);
-        SipLongs.hashAll(sip(), initialState, in, out);
+        Batch.hashLongs(sip(), initialState, in, out);
+    }
+
+    /**
+     * Hashes many messages, side by side where that is faster. Each {@code out[i]} becomes {@code hash(messages[i])}.
+     *
+     * @param messages the messages
+     * @param out receives the hashes; any further elements are left alone
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code messages}
+     */
+    public void hashAll(byte[][] messages, long[] out) {
+        checkFromIndexSize(0, messages.length, out.length);
+        for (int i = 0; i < messages.length; i++) {
+            if (messages[i] == null) {
+                throw new NullPointerException("Message " + i + " is null");
+            }
+        }
+        Batch.hashArrays(sip(), initialState, messages, out);
+    }
+
+    /**
+     * Hashes many messages that lie end to end in one array, as in Apache Arrow. Each {@code out[i]} becomes the hash
+     * of the bytes from {@code offsets[i]} up to {@code offsets[i + 1]}.
+     *
+     * @param data holds the messages
+     * @param offsets where each message starts, and then where the last one ends; if empty, there are no messages
+     * @param out receives the hashes; any further elements are left alone
+     * @throws IndexOutOfBoundsException if an offset is outside {@code data} or less than the one before it, or if
+     *     {@code out} has fewer elements than there are messages
+     */
+    public void hashAll(byte[] data, int[] offsets, long[] out) {
+        checkFromIndexSize(0, Math.max(offsets.length - 1, 0), out.length);
+        int limit = data.length;
+        for (int i = 0, previous = 0; i < offsets.length; previous = offsets[i++]) {
+            if (offsets[i] < previous || offsets[i] > limit) {
+                throw badOffset(i, offsets[i], previous, limit);
+            }
+        }
+        Batch.hashParts(sip(), initialState, data, offsets, out);
     }
 
     @Override
     public byte[] exportSecret() {
         return Secrets.toBytes(k0, k1);
+    }
+
+    private static IndexOutOfBoundsException badOffset(int index, int offset, int min, int max) {
+        return new IndexOutOfBoundsException(
+                "offsets[" + index + "] is " + offset + ", but must be from " + min + " to " + max);
     }
 
     private SipKernel sip() {

@@ -2,6 +2,7 @@ package dev.siphash.internal;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Vector code is a hundred times slower until C2 has compiled it, so no caller is made to run it cold. The gate
  * starts shut and counts the bytes that go by. Once there are enough to repay a warm-up, a daemon thread holds a
- * {@link VectorTrial}, opens the gate if the loop wins, and ends.
+ * {@link VectorTrial}, opens the gate if the loop wins, and ends. A loop that loses only on speed may have met a
+ * compiler with a backlog, so it gets another trial after sixteen times as many bytes.
  */
 public final class VectorGate<T> {
     /** The verdict when the vector loop is in use. */
@@ -20,21 +22,28 @@ public final class VectorGate<T> {
     /** With one processor the trial takes its time from the caller, so it must wait for a longer job. */
     private static final int SINGLE_PROCESSOR_FACTOR = 32;
 
+    private static final int RETRIAL_FACTOR = 16;
+
     private final String name;
     private final String className;
     private final Class<T> type;
-    private final VectorTrial<T> trial;
+    private final Function<T, @Nullable String> trial;
     private final AtomicLong bytesToGo = new AtomicLong();
     private volatile @Nullable T loop;
     private @Nullable String verdict;
+    private long bytesBeforeTrial =
+            BYTES_BEFORE_TRIAL * (Runtime.getRuntime().availableProcessors() > 1 ? 1 : SINGLE_PROCESSOR_FACTOR);
 
     public VectorGate(String name, String className, Class<T> type, T scalar, BiFunction<T, byte[], long[]> exercise) {
+        this(name, className, type, new VectorTrial<>(scalar, exercise, System::nanoTime)::objection);
+    }
+
+    VectorGate(String name, String className, Class<T> type, Function<T, @Nullable String> trial) {
         this.name = name;
         this.className = className;
         this.type = type;
-        this.trial = new VectorTrial<>(scalar, exercise, System::nanoTime);
-        bytesToGo.set(
-                BYTES_BEFORE_TRIAL * (Runtime.getRuntime().availableProcessors() > 1 ? 1 : SINGLE_PROCESSOR_FACTOR));
+        this.trial = trial;
+        bytesToGo.set(bytesBeforeTrial);
     }
 
     /** The vector loop to run on so many bytes, or null for the scalar one. */
@@ -53,21 +62,36 @@ public final class VectorGate<T> {
         return name;
     }
 
-    /** Holds the trial unless that is done, and returns {@link #OPEN}, or else the reason against it. */
+    /** Holds a trial unless there has been one, and returns {@link #OPEN}, or else the reason against it. */
     public synchronized String settle() {
-        if (verdict == null) {
-            String objection = VectorPlatform.OBSTACLE != null ? VectorPlatform.OBSTACLE : holdTrial();
-            verdict = objection == null ? OPEN : objection;
-            bytesToGo.set(0);
+        return verdict != null ? verdict : decide();
+    }
+
+    /** A caller of {@link #settle} may have got there first. */
+    private synchronized void decideIfDue() {
+        if (verdict == null || (verdict.equals(VectorTrial.NO_FASTER) && bytesToGo.get() <= 0)) {
+            decide();
         }
-        return verdict;
+    }
+
+    private String decide() {
+        String objection = VectorPlatform.OBSTACLE != null ? VectorPlatform.OBSTACLE : holdTrial();
+        String found = objection == null ? OPEN : objection;
+        if (!found.equals(verdict)) {
+            String path = objection == null ? " uses vectors" : " stays scalar: " + objection;
+            System.getLogger("dev.siphash").log(System.Logger.Level.DEBUG, name + path);
+        }
+        verdict = found;
+        bytesBeforeTrial = found.equals(VectorTrial.NO_FASTER) ? RETRIAL_FACTOR * bytesBeforeTrial : 0;
+        bytesToGo.set(bytesBeforeTrial);
+        return found;
     }
 
     private void count(long bytes) {
         long before = bytesToGo.getAndAdd(-bytes);
         if (before > 0 && before <= bytes) {
             try {
-                Thread thread = new Thread(null, this::settle, "siphash-vector-trial", 0, false);
+                Thread thread = new Thread(null, this::decideIfDue, "siphash-vector-trial", 0, false);
                 thread.setDaemon(true);
                 thread.start();
             } catch (OutOfMemoryError | SecurityException noThreads) {
@@ -79,7 +103,7 @@ public final class VectorGate<T> {
     private @Nullable String holdTrial() {
         try {
             T vector = VectorPlatform.load(className, type);
-            String objection = trial.objection(vector);
+            String objection = trial.apply(vector);
             if (objection == null) {
                 loop = vector;
             }

@@ -1,25 +1,30 @@
 package dev.siphash.internal;
 
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What can be told about the Vector API without running it, and how its classes are reached. */
+/** What can be told about vector code without running it, and how the Vector API's classes are reached. */
 final class VectorPlatform {
     private static final String MODULE = "jdk.incubator.vector";
     private static final String PROPERTY = "dev.siphash.vector";
 
-    /** Why this JVM will not use vectors, or null if it may. */
+    private static final @Nullable String BAN = ban(property(PROPERTY, "true"), property("java.vm.info", ""));
+
+    /** Whether C2 can be counted on to make vectors of plain loops. ARM's NEON has only two lanes and no rotation. */
+    static final boolean VECTORISES_LOOPS =
+            BAN == null && Set.of("amd64", "x86_64").contains(property("os.arch", ""));
+
+    /** Why this JVM will not use the Vector API, or null if it may. */
     static final @Nullable String OBSTACLE =
-            obstacle(module().isPresent(), property(PROPERTY, "true"), property("java.vm.info", ""));
+            BAN != null || module().isPresent() ? BAN : "the JVM was started without --add-modules " + MODULE;
 
     private VectorPlatform() {}
 
-    static @Nullable String obstacle(boolean hasModule, String property, String vmInfo) {
+    /** Why no kind of vector code may run, or null. */
+    static @Nullable String ban(String property, String vmInfo) {
         if (!Boolean.parseBoolean(property)) {
             return "turned off by the system property " + PROPERTY;
-        }
-        if (!hasModule) {
-            return "the JVM was started without --add-modules " + MODULE;
         }
         if (vmInfo.contains("interpreted") || vmInfo.contains("emulated-client")) {
             return "the JVM runs without its optimising compiler";

@@ -14,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param clock gives nanoseconds
  */
 record VectorTrial<T>(T scalar, BiFunction<T, byte[], long[]> exercise, LongSupplier clock) {
+    static final String NO_FASTER = "the vector loop is no faster on this JVM and CPU";
+
     static final long PATIENCE_NANOS = 10_000_000_000L;
+
+    /** On a busy machine time passes while neither the trial nor C2 runs, so giving up takes this many races too. */
+    static final int PATIENCE_RACES = 30_000;
 
     /** A lead of so many races is not luck, and is enough calls for C2 to have compiled the whole method. */
     static final int LEAD_NEEDED = 1000;
@@ -28,7 +33,7 @@ record VectorTrial<T>(T scalar, BiFunction<T, byte[], long[]> exercise, LongSupp
         byte[] data = new byte[DATA_LENGTH];
         long begin = clock.getAsLong();
         int lead = 0;
-        while (lead < LEAD_NEEDED) {
+        for (long races = 1; lead < LEAD_NEEDED; races++) {
             random.nextBytes(data);
             long start = clock.getAsLong();
             long[] expected = exercise.apply(scalar, data);
@@ -38,8 +43,8 @@ record VectorTrial<T>(T scalar, BiFunction<T, byte[], long[]> exercise, LongSupp
             if (!Arrays.equals(actual, expected)) {
                 return "the vector loop gave a wrong answer";
             }
-            if (end - begin > PATIENCE_NANOS) {
-                return "the vector loop is no faster on this JVM and CPU";
+            if (end - begin > PATIENCE_NANOS && races >= PATIENCE_RACES) {
+                return NO_FASTER;
             }
             lead = end - middle < middle - start ? lead + 1 : Math.max(lead - 1, 0);
         }

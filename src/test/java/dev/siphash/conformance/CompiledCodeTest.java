@@ -57,6 +57,11 @@ class CompiledCodeTest {
                     long[] values = random.longs(length / 64).toArray();
                     sip.hashLongs(values, values);
                     digest += Arrays.hashCode(values);
+                    int[] offsets = random.ints(values.length, 0, length / 2 + 1)
+                            .sorted()
+                            .toArray();
+                    sip.hashAll(data, offsets, values);
+                    digest += Arrays.hashCode(values);
                 }
             }
             digests.add(digest);

@@ -13,10 +13,12 @@ import dev.siphash.Funnel;
 import dev.siphash.HashKey;
 import dev.siphash.Hasher;
 import dev.siphash.Simd;
+import dev.siphash.testing.Allocation;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.KnownAnswers;
 import dev.siphash.testing.Model;
 import dev.siphash.testing.Parallel;
+import dev.siphash.testing.Platform;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.BufferOverflowException;
@@ -62,9 +64,9 @@ abstract class HashKeyConformance {
     @BeforeAll
     static void runsOnTheExpectedPath() {
         String status = Simd.status();
-        String expected = System.getProperty("siphash.expect", "");
-        assertTrue(status.startsWith(expected), status);
-        assertFalse(expected.equals("vector") && status.contains("scalar"), status);
+        boolean expectsVectors = Platform.hasVectors();
+        assertTrue(status.startsWith(expectsVectors ? "vector" : "scalar"), status);
+        assertFalse(status.contains(expectsVectors ? "scalar for" : "vector for"), status);
     }
 
     @Test
@@ -190,7 +192,8 @@ abstract class HashKeyConformance {
                 "\udc00\ud800",
                 "\ud800\ud800\udc00");
         int[] starts = IntStream.concat(
-                        IntStream.range(0, 18), IntStream.of(252, 253, 254, 255, 256, 2045, 2047, 2048, 4500))
+                        IntStream.range(0, 18),
+                        IntStream.of(127, 128, 252, 253, 254, 255, 256, 1022, 1023, 1024, 2045, 2047, 2048, 4500))
                 .toArray();
         for (String middle : middles) {
             for (int before : starts) {
@@ -283,6 +286,32 @@ abstract class HashKeyConformance {
                             .update(value)
                             .tag());
         }
+    }
+
+    @Test
+    void callsThatReturnNoObjectAllocateNothing() {
+        byte[] message = Keys.random(5000, 1);
+        byte[] tag = new byte[key.tagLength()];
+        ByteBuffer direct = ByteBuffer.allocateDirect(300);
+        ByteBuffer directTag = ByteBuffer.allocateDirect(tag.length);
+        String[] texts = {"id", "a".repeat(100), "\u00e9".repeat(100), "a\u20ac".repeat(1000)};
+        Funnel<String> funnel = (text, sink) -> sink.putString(text).putLong(1);
+        Hasher hasher = key.newHasher();
+        Allocation.assertNone(() -> {
+            key.hash(message);
+            key.hashLong(key.hashInt(1));
+            key.tag(message, 0, 43, tag, 0);
+            key.verify(message, tag);
+            key.tag(direct, directTag.clear());
+            key.verify(direct, directTag.flip());
+            for (String text : texts) {
+                key.hashUtf8(text);
+                key.hashUtf16(text);
+                key.hash(text, funnel);
+                hasher.reset().update(message).updateUtf8(text).update(text, funnel);
+                hasher.tag(tag, 0);
+            }
+        });
     }
 
     @Test

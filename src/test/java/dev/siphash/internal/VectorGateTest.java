@@ -10,17 +10,22 @@ import dev.siphash.HashKey;
 import dev.siphash.HighwayHashKey;
 import dev.siphash.Simd;
 import dev.siphash.internal.highway.HighwayKernel;
-import dev.siphash.internal.sip.SipLongs;
 import dev.siphash.internal.tree.SipTreeKernel;
 import dev.siphash.testing.Keys;
+import dev.siphash.testing.Platform;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -33,7 +38,8 @@ class VectorGateTest {
 
     @BeforeEach
     void needsVectors() {
-        assumeTrue(Simd.status().startsWith("vector"));
+        assumeTrue(Platform.hasVectors());
+        assertTrue(Simd.status().startsWith("vector"));
     }
 
     /** The scalar side waits, so that the vector side wins whatever else the machine is doing. */
@@ -67,6 +73,36 @@ class VectorGateTest {
         assertTrue(gate("Missing", true).settle().contains("ClassNotFoundException"));
     }
 
+    @Test
+    void aLoopThatWasNoFasterIsTriedAgainMuchLaterAndEachVerdictIsLoggedOnce() throws InterruptedException {
+        List<String> logged = new CopyOnWriteArrayList<>();
+        Logger logger = Logger.getLogger("dev.siphash");
+        logger.setLevel(Level.FINE);
+        logger.setFilter(entry -> !logged.add(entry.getLevel() + " " + entry.getMessage()));
+        Semaphore trials = new Semaphore(0);
+        AtomicInteger held = new AtomicInteger();
+        VectorGate<PacketLoop> gate = new VectorGate<>("test", "SipTree24Loop", PacketLoop.class, loop -> {
+            trials.release();
+            return held.incrementAndGet() < 3 ? VectorTrial.NO_FASTER : null;
+        });
+        try {
+            assertEquals(VectorTrial.NO_FASTER, gate.settle());
+            trials.acquire();
+            for (long bytes : new long[] {16 * THRESHOLD, 256 * THRESHOLD}) {
+                assertEquals(VectorTrial.NO_FASTER, gate.settle());
+                assertNull(gate.loopFor(bytes - 1));
+                assertFalse(trials.tryAcquire(100, TimeUnit.MILLISECONDS));
+                assertNull(gate.loopFor(1));
+                assertTrue(trials.tryAcquire(1, TimeUnit.MINUTES));
+            }
+            assertEquals(VectorGate.OPEN, gate.settle());
+            assertEquals(List.of("FINE test stays scalar: " + VectorTrial.NO_FASTER, "FINE test uses vectors"), logged);
+        } finally {
+            logger.setFilter(null);
+            logger.setLevel(null);
+        }
+    }
+
     /** Swaps a spy into each gate, since equal tags cannot show which loop ran. */
     @Test
     void everyLongInputReallyReachesItsVectorLoop() throws Exception {
@@ -89,10 +125,6 @@ class VectorGateTest {
                 callsOf(
                         gates.get("HighwayHash-128"),
                         () -> HighwayHashKey.random().hashInt(1)));
-        assertEquals(List.of("hash"), callsOf(SipLongs.GATE, () -> {
-            Keys.PAPER.hashLongs(new long[8], new long[8]);
-            return null;
-        }));
     }
 
     private static List<String> callsOf(VectorGate<?> gate, Callable<Object> use) throws Exception {

@@ -46,17 +46,26 @@ class VectorTrialTest {
     }
 
     @Test
+    void aMachineTooBusyToCompileTheLoopInTimeDoesNotDecide() {
+        assertNull(objection(new Loop(race -> 1, race -> race <= 5000 ? 20_000_000 : 50_000)));
+    }
+
+    @Test
+    void aLoopThatStaysSlowLosesAfterEnoughRaces() {
+        assertEquals(VectorTrial.NO_FASTER, objection(new Loop(race -> 1, race -> 20_000_000)));
+        assertEquals(VectorTrial.PATIENCE_RACES, races);
+    }
+
+    @Test
     void aLoopThatGoesWrongOnceCompiledLoses() {
         assertEquals("the vector loop gave a wrong answer", objection(new Loop(race -> race < 900 ? 1 : 2, race -> 1)));
     }
 
     @Test
     void thePlatformIsJudgedBeforeAnyTrial() {
-        assertNull(VectorPlatform.obstacle(true, "TRUE", "mixed mode, sharing"));
-        assertTrue(VectorPlatform.obstacle(true, "false", "mixed mode").contains("dev.siphash.vector"));
-        assertTrue(VectorPlatform.obstacle(false, "true", "mixed mode").contains("--add-modules"));
-        assertTrue(VectorPlatform.obstacle(true, "true", "interpreted mode").contains("compiler"));
-        assertTrue(VectorPlatform.obstacle(true, "true", "mixed mode, emulated-client")
-                .contains("compiler"));
+        assertNull(VectorPlatform.ban("TRUE", "mixed mode, sharing"));
+        assertTrue(VectorPlatform.ban("false", "mixed mode").contains("dev.siphash.vector"));
+        assertTrue(VectorPlatform.ban("true", "interpreted mode").contains("compiler"));
+        assertTrue(VectorPlatform.ban("true", "mixed mode, emulated-client").contains("compiler"));
     }
 }

@@ -51,11 +51,11 @@ public abstract class SipKernel extends Kernel {
     }
 
     /** The bytes left over, with the length mod 256 in the top byte. */
-    static long lastWord(Object in, int offset, int length) {
+    public static long lastWord(Object in, int offset, int length) {
         return withLength(Bytes.tail(in, offset, length), length);
     }
 
-    static long withLength(long rest, int length) {
+    public static long withLength(long rest, int length) {
         return rest | ((long) length << 56);
     }
 }

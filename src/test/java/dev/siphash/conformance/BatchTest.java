@@ -1,0 +1,138 @@
+package dev.siphash.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.siphash.SipHashKey;
+import dev.siphash.testing.Allocation;
+import dev.siphash.testing.Keys;
+import dev.siphash.testing.Model;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Many messages at once, against Bouncy Castle's hash of each. */
+class BatchTest {
+    /** Both sides of the sizes at which a batch changes course. */
+    private static final int[] COUNTS = {0, 1, 2, 15, 16, 17, 31, 32, 33, 63, 64, 65, 255, 256, 257, 290, 601};
+
+    static Stream<Arguments> variants() {
+        return Stream.of(
+                Arguments.of(1, 3, 64),
+                Arguments.of(2, 4, 64),
+                Arguments.of(2, 4, 128),
+                Arguments.of(1, 3, 128),
+                Arguments.of(4, 8, 64),
+                Arguments.of(1, 1, 64),
+                Arguments.of(3, 5, 128),
+                Arguments.of(64, 64, 64));
+    }
+
+    /** Each gives the length of message i. */
+    private static List<IntUnaryOperator> shapes(SplittableRandom random) {
+        return List.of(
+                i -> 0,
+                i -> 32,
+                i -> 7,
+                i -> 1 + random.nextInt(64),
+                i -> 120 + random.nextInt(24),
+                i -> i % 50 == 7 ? 100 + random.nextInt(900) : random.nextInt(16),
+                i -> i % 20 == 0 ? 5 : 300,
+                i -> i);
+    }
+
+    @ParameterizedTest
+    @MethodSource("variants")
+    void eachResultIsTheHashOfItsLong(int c, int d, int bits) {
+        byte[] secret = Keys.random(16, c);
+        SipHashKey key = SipHashKey.of(secret).withRounds(c, d).withTagBits(bits);
+        for (int count : COUNTS) {
+            long[] in = new SplittableRandom(count).longs(count).toArray();
+            long[] expected = LongStream.of(in)
+                    .map(value -> Model.firstWord(Model.sipHash(secret, c, d, bits, Model.littleEndian(value, 8))))
+                    .toArray();
+            long[] longer = new long[count + 9];
+            key.hashLongs(in, longer);
+            assertArrayEquals(Arrays.copyOf(expected, count + 9), longer);
+            key.hashLongs(in, in);
+            assertArrayEquals(expected, in);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("variants")
+    void eachResultIsTheHashOfItsMessage(int c, int d, int bits) {
+        byte[] secret = Keys.random(16, c);
+        SipHashKey key = SipHashKey.of(secret).withRounds(c, d).withTagBits(bits);
+        for (IntUnaryOperator shape : shapes(new SplittableRandom(d))) {
+            for (int count : COUNTS) {
+                byte[][] messages = IntStream.range(0, count)
+                        .mapToObj(i -> Keys.random(shape.applyAsInt(i), i))
+                        .toArray(byte[][]::new);
+                long[] expected = new long[count + 2];
+                int[] offsets = new int[count + 1];
+                offsets[0] = count % 3;
+                for (int i = 0; i < count; i++) {
+                    expected[i] = Model.firstWord(Model.sipHash(secret, c, d, bits, messages[i]));
+                    offsets[i + 1] = offsets[i] + messages[i].length;
+                }
+                long[] ofArrays = new long[count + 2];
+                key.hashAll(messages, ofArrays);
+                assertArrayEquals(expected, ofArrays);
+
+                long[] ofParts = new long[count + 2];
+                byte[] data = Model.join(Keys.random(count % 3, 1), Model.join(messages), Keys.random(count % 2, 2));
+                key.hashAll(data, offsets, ofParts);
+                assertArrayEquals(expected, ofParts);
+            }
+        }
+    }
+
+    @Test
+    void aBadBatchIsRefusedBeforeAnythingIsWritten() {
+        long[] out = new long[300];
+        byte[] data = new byte[300];
+        byte[][] messages = new byte[300][1];
+        assertThrows(IndexOutOfBoundsException.class, () -> Keys.PAPER.hashLongs(new long[301], out));
+        assertThrows(IndexOutOfBoundsException.class, () -> Keys.PAPER.hashAll(new byte[301][1], out));
+        assertThrows(IndexOutOfBoundsException.class, () -> Keys.PAPER.hashAll(data, new int[302], out));
+        assertThrows(NullPointerException.class, () -> Keys.PAPER.hashAll(null, new int[0], out));
+        messages[299] = null;
+        assertEquals(
+                "Message 299 is null",
+                assertThrows(NullPointerException.class, () -> Keys.PAPER.hashAll(messages, out))
+                        .getMessage());
+        for (int[] fault : new int[][] {{0, -1, 0}, {300, 301, 299}, {300, 298, 299}, {7, Integer.MIN_VALUE, 6}}) {
+            int[] offsets = IntStream.rangeClosed(0, 300).toArray();
+            offsets[fault[0]] = fault[1];
+            assertEquals(
+                    "offsets[%d] is %d, but must be from %d to 300".formatted(fault[0], fault[1], fault[2]),
+                    assertThrows(IndexOutOfBoundsException.class, () -> Keys.PAPER.hashAll(data, offsets, out))
+                            .getMessage());
+        }
+        Keys.PAPER.hashAll(data, new int[0], out);
+        assertArrayEquals(new long[300], out);
+    }
+
+    @Test
+    void batchesAllocateNothing() {
+        long[] out = new long[1000];
+        byte[][] messages = new byte[1000][32];
+        byte[] data = new byte[1000];
+        int[] offsets = IntStream.range(0, 1000).toArray();
+        Allocation.assertNone(() -> {
+            Keys.PAPER.hashLongs(out, out);
+            Keys.PAPER.hashAll(messages, out);
+            Keys.PAPER.hashAll(data, offsets, out);
+        });
+    }
+}

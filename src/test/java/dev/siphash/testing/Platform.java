@@ -1,0 +1,23 @@
+package dev.siphash.testing;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+
+/** What this JVM can do, found without asking the library. */
+public final class Platform {
+    private Platform() {}
+
+    /** Whether the vector kernels must run: the module is there, and C2 may use AVX2. The property overrides it. */
+    public static boolean hasVectors() {
+        String expected = System.getProperty("siphash.expect");
+        if (expected != null) {
+            return expected.equals("vector");
+        }
+        return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
+                && System.getProperty("os.arch").matches("amd64|x86_64")
+                && Integer.parseInt(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                                .getVMOption("UseAVX")
+                                .getValue())
+                        >= 2;
+    }
+}
