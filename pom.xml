@@ -5,7 +5,7 @@
 
   <groupId>dev.siphash</groupId>
   <artifactId>siphash</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
 
   <name>siphash</name>
   <description>Fast keyed hashes for Java: SipHash, HighwayHash, and hash maps that cannot be flooded.</description>
@@ -16,13 +16,23 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <guava.version>33.8.0-jre</guava.version>
     <jmh.version>1.37</jmh.version>
-    <errorprone.args>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</errorprone.args>
     <vector.lint>-Xlint:all</vector.lint>
     <vector.werror/>
     <!-- Tests that take gigabytes or minutes. CI clears this. -->
     <excludedGroups>large</excludedGroups>
     <argLine/>
     <test.output>test-classes</test.output>
+    <!-- What mvn jmh:benchmark does, unless the command line says otherwise. -->
+    <jmh.benchmarks>ArrayBenchmark.(sip24|sip13|wide24|guava|whitfin|murmur32|murmur128|hmac)$</jmh.benchmarks>
+    <jmh.bm>avgt</jmh.bm>
+    <jmh.tu>ns</jmh.tu>
+    <jmh.f>2</jmh.f>
+    <jmh.wi>5</jmh.wi>
+    <jmh.w>200ms</jmh.w>
+    <jmh.i>5</jmh.i>
+    <jmh.r>200ms</jmh.r>
+    <jmh.foe>true</jmh.foe>
+    <jmh.jvmArgsPrepend>-Xms96m -Xmx96m -XX:+AlwaysPreTouch</jmh.jvmArgsPrepend>
   </properties>
 
   <dependencyManagement>
@@ -68,9 +78,15 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcprov-jdk18on</artifactId>
-      <version>1.87</version>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -127,6 +143,13 @@
       <version>3.7</version>
       <scope>test</scope>
     </dependency>
+    <!-- Last, because its signed jar is slow to open, and every benchmark starts a JVM on this class path. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.87</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -165,6 +188,25 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <compilerArgs>
+            <arg>-XDcompilePolicy=simple</arg>
+            <arg>--should-stop=ifError=FLOW</arg>
+            <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
+          </compilerArgs>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>com.google.errorprone</groupId>
+              <artifactId>error_prone_core</artifactId>
+              <version>2.42.0</version>
+            </path>
+            <path>
+              <groupId>com.uber.nullaway</groupId>
+              <artifactId>nullaway</artifactId>
+              <version>0.14.4</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
         <executions>
           <execution>
             <id>default-compile</id>
@@ -172,25 +214,10 @@
               <excludes>
                 <exclude>dev/siphash/internal/vector/**</exclude>
               </excludes>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:all</arg>
                 <arg>-Werror</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone.args}</arg>
               </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
             </configuration>
           </execution>
           <!-- Apart from the rest, because JDK 17 has no way to silence its warning about an incubating module. -->
@@ -204,33 +231,20 @@
                 <include>module-info.java</include>
                 <include>dev/siphash/internal/vector/**</include>
               </includes>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>--add-modules=jdk.incubator.vector</arg>
                 <arg>--add-reads=dev.siphash=jdk.incubator.vector</arg>
                 <arg>${vector.lint}</arg>
                 <arg>${vector.werror}</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone.args}</arg>
               </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
             </configuration>
           </execution>
           <execution>
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
+              <compilerArgs combine.self="override"/>
+              <annotationProcessorPaths combine.self="override"/>
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/examples</root>
@@ -238,6 +252,25 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+
+      <plugin>
+        <groupId>pw.krejci</groupId>
+        <artifactId>jmh-maven-plugin</artifactId>
+        <version>0.2.2</version>
+        <configuration>
+          <compileSourceRoots>
+            <root>${project.basedir}/src/jmh/java</root>
+          </compileSourceRoots>
+          <testIncludes>
+            <include>dev/siphash/bench/*.java</include>
+          </testIncludes>
+          <generatedTestSourcesDirectory>${project.build.directory}/jmh-plugin-sources</generatedTestSourcesDirectory>
+          <!-- From JDK 23 a processor runs only if it is asked for, and with none the plugin finds nothing to run. -->
+          <annotationProcessors>
+            <processor>org.openjdk.jmh.generators.BenchmarkProcessor</processor>
+          </annotationProcessors>
+        </configuration>
       </plugin>
 
       <plugin>
@@ -318,7 +351,7 @@
               <Bundle-Name>${project.name}</Bundle-Name>
               <Bundle-SymbolicName>dev.siphash</Bundle-SymbolicName>
               <Bundle-Version>${project.version}</Bundle-Version>
-              <Export-Package>dev.siphash;version="${project.version}",dev.siphash.collect;version="${project.version}";uses:="dev.siphash",dev.siphash.jca;version="${project.version}"</Export-Package>
+              <Export-Package>dev.siphash;version="${project.version}",dev.siphash.auth;version="${project.version}";uses:="dev.siphash",dev.siphash.collect;version="${project.version}";uses:="dev.siphash",dev.siphash.jca;version="${project.version}"</Export-Package>
               <Import-Package>javax.crypto,javax.crypto.spec,jdk.incubator.vector;resolution:=optional</Import-Package>
               <Require-Capability>osgi.ee;filter:="(&amp;(osgi.ee=JavaSE)(version=17))"</Require-Capability>
             </manifestEntries>
@@ -549,6 +582,35 @@
       </build>
     </profile>
 
+    <!-- Signs, deploys to a folder, which adds the checksums, and zips that for Maven Central. Uploads nothing. -->
+    <profile>
+      <id>bundle</id>
+      <distributionManagement>
+        <repository>
+          <id>bundle</id>
+          <url>${project.baseUri}target/bundle</url>
+        </repository>
+      </distributionManagement>
+      <build>
+        <defaultGoal>clean verify gpg:sign deploy:deploy exec:exec@bundle</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bundle</id>
+                <configuration>
+                  <executable>${java.home}/bin/jar</executable>
+                  <commandlineArgs>-cMf target/central-bundle.zip -C target/bundle dev/siphash/siphash/${project.version}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>jmh</id>
       <properties>
@@ -563,27 +625,9 @@
       </properties>
       <dependencies>
         <dependency>
-          <groupId>org.openjdk.jmh</groupId>
-          <artifactId>jmh-core</artifactId>
-          <version>${jmh.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
           <groupId>org.openjdk.jol</groupId>
           <artifactId>jol-core</artifactId>
           <version>0.17</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.zackehh</groupId>
-          <artifactId>siphash</artifactId>
-          <version>1.0.0</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.dynatrace.hash4j</groupId>
-          <artifactId>hash4j</artifactId>
-          <version>0.31.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -611,7 +655,7 @@
                     <root>${project.basedir}/src/jmh/java</root>
                   </compileSourceRoots>
                   <generatedTestSourcesDirectory>${project.build.directory}/jmh-sources</generatedTestSourcesDirectory>
-                  <annotationProcessorPaths>
+                  <annotationProcessorPaths combine.self="override">
                     <path>
                       <groupId>org.openjdk.jmh</groupId>
                       <artifactId>jmh-generator-annprocess</artifactId>

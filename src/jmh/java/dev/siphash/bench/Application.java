@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Runs every variant and input form, so that the JIT compiler's profiles are as mixed as in a large program. */
 final class Application {
-    private static final long RUN_NANOS = 1_200_000_000L;
+    private static final long RUN_NANOS = 700_000_000L;
 
     static volatile long sink;
 

@@ -4,7 +4,6 @@ import dev.siphash.HalfSipHashKey;
 import dev.siphash.HighwayHashKey;
 import dev.siphash.SipHashKey;
 import dev.siphash.SipTreeHashKey;
-import java.nio.ByteBuffer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -23,12 +22,10 @@ public class FamilyBenchmark {
     private final SipHashKey sip24 = Inputs.sipKey();
     private final HalfSipHashKey half = HalfSipHashKey.of(Inputs.bytes(8));
     private byte[] message;
-    private ByteBuffer direct;
 
     @Setup
     public void setUp() {
         message = Inputs.bytes(size);
-        direct = Inputs.direct(message);
     }
 
     @Benchmark
@@ -38,32 +35,26 @@ public class FamilyBenchmark {
     }
 
     @Benchmark
-    @Label("HalfSipHash-2-4")
+    @Label(value = "HalfSipHash-2-4", versus = "sip24")
     public long half() {
         return half.hash(message);
     }
 
     @Benchmark
-    @Label("SipTreeHash-2-4, scalar")
+    @Label(value = "SipTreeHash-2-4, scalar", versus = "sip24")
     public long tree24() {
         return tree24.hash(message);
     }
 
     @Benchmark
-    @Label("SipTreeHash-1-3, scalar")
+    @Label(value = "SipTreeHash-1-3, scalar", versus = "sip24")
     public long tree13() {
         return tree13.hash(message);
     }
 
     @Benchmark
-    @Label(value = "HighwayHash-64, scalar", computes = "HighwayHash")
+    @Label(value = "HighwayHash-64, scalar", computes = "HighwayHash", versus = "sip24")
     public long highway() {
         return highway.hash(message);
-    }
-
-    @Benchmark
-    @Label(value = "HighwayHash-64, scalar, direct buffer", computes = "HighwayHash")
-    public long highwayDirect() {
-        return highway.hash(direct);
     }
 }

@@ -1,46 +1,40 @@
 package dev.siphash.bench;
 
-import dev.siphash.collect.SipHashMap;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** Getting one of 65,536 records of the same size, which either all have one hashCode or do not. */
+/** Filling a map with records that all have one hashCode. Times are for the whole map. */
 @State(Scope.Thread)
 public class FloodBenchmark {
-    private static final int BITS = 16;
+    @Param({"1000", "4000", "32000"})
+    public int entries;
 
-    private final Map<Name, Name> honestMap = new SipHashMap<>();
-    private final Map<Name, Name> floodedMap = new SipHashMap<>();
-    private final Name[] honest = fill(honestMap, "Ab");
-    private final Name[] colliding = fill(floodedMap, "BB");
-    private int next;
+    @Param({"SipHashMap", "HashMap", "ConcurrentSipHashMap", "ConcurrentHashMap"})
+    public String map;
 
-    private record Name(String text) {}
+    private Object[] keys;
 
-    /** "Aa" and "BB" have the same hashCode, and "Aa" and "Ab" do not. */
-    private static Name[] fill(Map<Name, Name> map, String other) {
-        for (int i = 0; i < 1 << BITS; i++) {
-            StringBuilder text = new StringBuilder();
-            for (int bit = 0; bit < BITS; bit++) {
-                text.append((i >> bit & 1) == 0 ? "Aa" : other);
-            }
-            Name name = new Name(text.toString());
-            map.put(name, name);
+    /** Warms up on small floods, as a large one can take so long that it is run only once. */
+    @Setup
+    public void setUp() {
+        keys = Maps.keys("colliding", 300);
+        for (int i = 0; i < 100; i++) {
+            fill();
         }
-        return Inputs.shuffled(map.keySet().toArray(Name[]::new));
+        keys = Maps.keys("colliding", entries);
     }
 
     @Benchmark
-    @Label("honest records")
-    public Object honest() {
-        return honestMap.get(honest[next++ & (honest.length - 1)]);
-    }
-
-    @Benchmark
-    @Label("colliding records")
-    public Object colliding() {
-        return floodedMap.get(colliding[next++ & (colliding.length - 1)]);
+    @Label("fill with colliding records")
+    public Object fill() {
+        Map<Object, Object> flooded = Maps.factory(map, "colliding").get();
+        for (Object key : keys) {
+            flooded.put(key, key);
+        }
+        return flooded;
     }
 }

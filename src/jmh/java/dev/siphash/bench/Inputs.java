@@ -7,21 +7,12 @@ import com.google.common.hash.Hashing;
 import dev.siphash.SipHashKey;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashSet;
-import java.util.Random;
-import java.util.Set;
 import java.util.SplittableRandom;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import org.bouncycastle.crypto.macs.SipHash;
-import org.bouncycastle.crypto.params.KeyParameter;
 
 /** The secrets and messages of every benchmark. The native program uses the same ones. */
 public final class Inputs {
-    private static final String LETTERS = "eeeeeetttttaaaaooooiiiinnnnsssrrrhhhllddccumwfgypbvkjxqz";
-
     private Inputs() {}
 
     /** Covers every byte value. None of the hashes has timing that depends on the bytes. */
@@ -42,11 +33,6 @@ public final class Inputs {
         return Hashing.sipHash24(secret.getLong(), secret.getLong());
     }
 
-    static <T extends SipHash> T keyed(T bouncyCastle) {
-        bouncyCastle.init(new KeyParameter(bytes(16)));
-        return bouncyCastle;
-    }
-
     static Mac keyed(Mac mac) throws GeneralSecurityException {
         mac.init(new SecretKeySpec(bytes(16), mac.getAlgorithm()));
         return mac;
@@ -56,23 +42,19 @@ public final class Inputs {
         return ByteBuffer.allocateDirect(bytes.length).put(bytes).flip();
     }
 
-    /** Distinct strings of 3 to 13 letters, 8 on average, with about the letter frequencies of English. */
+    /** Distinct strings of 5 to 13 letters, 9 on average. */
     static String[] words(int count) {
         SplittableRandom random = new SplittableRandom(1);
-        Set<String> words = new LinkedHashSet<>();
-        while (words.size() < count) {
-            char[] word = new char[3 + random.nextInt(6) + random.nextInt(6)];
-            for (int i = 0; i < word.length; i++) {
-                word[i] = LETTERS.charAt(random.nextInt(LETTERS.length()));
+        String[] words = new String[count];
+        for (int i = 0; i < count; i++) {
+            char[] word = new char[5 + random.nextInt(5) + random.nextInt(5)];
+            // The first five letters spell a number that no other word has, as the multiplier is prime to 26.
+            long serial = i * 7_368_787L;
+            for (int at = 0; at < word.length; at++, serial /= 26) {
+                word[at] = (char) ('a' + (at < 5 ? serial % 26 : random.nextInt(26)));
             }
-            words.add(new String(word));
+            words[i] = new String(word);
         }
-        return words.toArray(String[]::new);
-    }
-
-    static <T> T[] shuffled(T[] values) {
-        T[] copy = values.clone();
-        Collections.shuffle(Arrays.asList(copy), new Random(2));
-        return copy;
+        return words;
     }
 }

@@ -17,7 +17,7 @@ public class JobBenchmark {
     private static final int LINES = 50_000;
     private static final int DISTINCT = 5_000;
 
-    @Param({"SipHashMap", "HashMap", "TreeMap", "fastutil", "ConcurrentSipHashMap", "ConcurrentHashMap"})
+    @Param({"SipHashMap", "HashMap"})
     public String map;
 
     private byte[] log;
@@ -38,7 +38,7 @@ public class JobBenchmark {
     @OperationsPerInvocation(LINES)
     @Label("parse and count")
     public Object count() {
-        Map<Object, Object> counts = Maps.factory(map).get();
+        Map<Object, Object> counts = Maps.factory(map, "record").get();
         new String(log, UTF_8).lines().forEach(line -> {
             String[] fields = line.split(",");
             Maps.Route route = new Maps.Route(fields[1], Integer.parseInt(fields[2]));

@@ -4,13 +4,11 @@ import dev.siphash.SipHashKey;
 import dev.siphash.jca.SipHashProvider;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import javax.crypto.Cipher;
 import javax.crypto.Mac;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
-import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -30,13 +28,8 @@ public class MacBenchmark {
     private final ByteBuffer directOut = ByteBuffer.allocateDirect(16);
     private byte[] message;
     private byte[] tag;
-    private byte[] hmacTag;
-    private byte[] gmacTag;
-    private GCMParameterSpec gmacNonce;
     private ByteBuffer direct;
-    private ByteBuffer directTag;
     private Mac ours;
-    private Mac bouncyCastle;
     private Mac hmac;
     private Cipher gmac;
 
@@ -45,122 +38,63 @@ public class MacBenchmark {
         message = Inputs.bytes(size);
         direct = Inputs.direct(message);
         ours = Inputs.keyed(Mac.getInstance("SIPHASH128-2-4", new SipHashProvider()));
-        bouncyCastle = Inputs.keyed(Mac.getInstance("SIPHASH128-2-4", new BouncyCastleProvider()));
         hmac = Inputs.keyed(Mac.getInstance("HmacSHA256"));
         gmac = Cipher.getInstance("AES/GCM/NoPadding");
-        tag = bouncyCastle.doFinal(message);
-        directTag = Inputs.direct(tag);
-        hmacTag = hmac.doFinal(message);
-        gmacTag = gmacTag().clone();
-        gmacNonce = new GCMParameterSpec(128, nonce.array());
+        tag = key.tag(message);
     }
 
     @Benchmark
-    @Label(value = "tag, array", computes = "SipHash128-2-4")
+    @Label(
+            value = "tag, array",
+            computes = "SipHash128-2-4",
+            versus = {"hmac", "gmacTag", "bouncyCastle"})
     public byte[] tag() {
         key.tag(message, 0, size, out, 0);
         return out;
     }
 
     @Benchmark
-    @Label(value = "tag, direct buffer", computes = "SipHash128-2-4")
+    @Label(value = "tag, direct buffer", computes = "SipHash128-2-4", versus = "tag")
     public ByteBuffer tagDirect() {
         key.tag(direct, directOut.clear());
         return directOut;
     }
 
     @Benchmark
-    @Label(value = "verify, array", computes = "true")
+    @Label(value = "verify, array", computes = "true", versus = "tag")
     public boolean verify() {
         return key.verify(message, tag);
     }
 
     @Benchmark
-    @Label(value = "verify, direct buffer", computes = "true")
-    public boolean verifyDirect() {
-        return key.verify(direct, directTag);
-    }
-
-    @Benchmark
-    @Label(value = "our Mac, array", computes = "SipHash128-2-4")
+    @Label(
+            value = "our Mac, array",
+            computes = "SipHash128-2-4",
+            versus = {"tag", "bouncyCastle"})
     public byte[] mac() {
         return ours.doFinal(message);
     }
 
     @Benchmark
-    @Label(value = "our Mac, direct buffer", computes = "SipHash128-2-4")
-    public byte[] macDirect() {
-        ours.update(direct.rewind());
-        return ours.doFinal();
-    }
-
-    @Benchmark
     @Label(value = "Bouncy Castle's Mac, array", computes = "SipHash128-2-4")
-    public byte[] bouncyCastle() {
-        return bouncyCastle.doFinal(message);
+    public byte[] bouncyCastle(BouncyCastle.Provided peer) {
+        return peer.mac.doFinal(message);
     }
 
     @Benchmark
-    @Label(value = "Bouncy Castle's Mac, direct buffer", computes = "SipHash128-2-4")
-    public byte[] bouncyCastleDirect() {
-        bouncyCastle.update(direct.rewind());
-        return bouncyCastle.doFinal();
-    }
-
-    @Benchmark
-    @Label(value = "Bouncy Castle's Mac, verify", computes = "true")
-    public boolean bouncyCastleVerify() {
-        return MessageDigest.isEqual(bouncyCastle(), tag);
-    }
-
-    @Benchmark
-    @Label(value = "HmacSHA256, array", computes = "HMAC")
+    @Label("HmacSHA256, array")
     public byte[] hmac() {
         return hmac.doFinal(message);
     }
 
     @Benchmark
-    @Label(value = "HmacSHA256, direct buffer", computes = "HMAC")
-    public byte[] hmacDirect() {
-        hmac.update(direct.rewind());
-        return hmac.doFinal();
-    }
-
-    @Benchmark
-    @Label(value = "HmacSHA256, verify", computes = "true")
-    public boolean hmacVerify() {
-        return MessageDigest.isEqual(hmac(), hmacTag);
-    }
-
-    @Benchmark
-    @Label(value = "AES-GMAC, array", computes = "GMAC")
+    @Label("AES-GMAC, array")
     public byte[] gmacTag() throws GeneralSecurityException {
-        startGmac();
-        gmac.updateAAD(message);
-        gmac.doFinal(out, 0);
-        return out;
-    }
-
-    @Benchmark
-    @Label(value = "AES-GMAC, direct buffer", computes = "GMAC")
-    public byte[] gmacDirect() throws GeneralSecurityException {
-        startGmac();
-        gmac.updateAAD(direct.rewind());
-        gmac.doFinal(out, 0);
-        return out;
-    }
-
-    @Benchmark
-    @Label(value = "AES-GMAC, verify", computes = "true")
-    public boolean gmacVerify() throws GeneralSecurityException {
-        gmac.init(Cipher.DECRYPT_MODE, aesKey, gmacNonce);
-        gmac.updateAAD(message);
-        return gmac.doFinal(gmacTag, 0, gmacTag.length, out) == 0;
-    }
-
-    /** GMAC needs a new nonce for each message, and the JDK takes one only through init. */
-    private void startGmac() throws GeneralSecurityException {
+        // GMAC needs a new nonce for each message, and the JDK takes one only through init.
         nonce.putLong(0, nonce.getLong(0) + 1);
         gmac.init(Cipher.ENCRYPT_MODE, aesKey, new GCMParameterSpec(128, nonce.array()));
+        gmac.updateAAD(message);
+        gmac.doFinal(out, 0);
+        return out;
     }
 }

@@ -1,18 +1,34 @@
 package dev.siphash.bench;
 
+import dev.siphash.Funnel;
 import dev.siphash.collect.ConcurrentSipHashMap;
 import dev.siphash.collect.SipHashMap;
 import it.unimi.dsi.fastutil.objects.Object2ObjectOpenHashMap;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The maps and keys that the map benchmarks compare. */
 public final class Maps {
+    /** For each of our maps, those that it is compared with. */
+    public static final Map<String, List<String>> RIVALS = Map.of(
+            "SipHashMap", List.of("HashMap", "LinkedHashMap", "TreeMap", "fastutil"),
+            "ConcurrentSipHashMap", List.of("ConcurrentHashMap"));
+
+    private static final Funnel<Object> WITH_MONEY = Funnel.builder()
+            .addFields(Money.class, money -> money.amount, money -> money.currency)
+            .build();
+
     /** Comparable for TreeMap's sake. */
     record Route(String host, int port) implements Comparable<Route> {
         @Override
@@ -22,30 +38,100 @@ public final class Maps {
         }
     }
 
+    private record Booking(String guest, LocalDate day) {}
+
+    /** Not Comparable, like most records, so the JDK's maps cannot order those that collide. */
+    private record Name(String text) {}
+
+    /** Not a record, so the standard funnel does not take it. */
+    private static final class Money {
+        final long amount;
+        final String currency;
+
+        Money(long amount, String currency) {
+            this.amount = amount;
+            this.currency = currency;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Money money && amount == money.amount && currency.equals(money.currency);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * Long.hashCode(amount) + currency.hashCode();
+        }
+    }
+
     private Maps() {}
 
-    public static Supplier<Map<Object, Object>> factory(String name) {
+    public static Supplier<Map<Object, Object>> factory(String name, String kindOfKey) {
+        Funnel<Object> funnel = kindOfKey.equals("registered") ? WITH_MONEY : Funnel.standard();
         return switch (name) {
-            case "SipHashMap" -> SipHashMap::new;
+            case "SipHashMap" -> () -> new SipHashMap<>(funnel);
+            case "ConcurrentSipHashMap" -> () -> new ConcurrentSipHashMap<>(funnel);
             case "HashMap" -> HashMap::new;
+            case "LinkedHashMap" -> LinkedHashMap::new;
             case "TreeMap" -> TreeMap::new;
             case "fastutil" -> Object2ObjectOpenHashMap::new;
-            case "ConcurrentSipHashMap" -> ConcurrentSipHashMap::new;
             case "ConcurrentHashMap" -> ConcurrentHashMap::new;
             default -> throw new IllegalArgumentException("Unknown map: " + name);
         };
     }
 
-    static Object[] keys(String kind, int count) {
+    /** Distinct keys, the same in every run. */
+    public static Object[] keys(String kind, int count) {
         SplittableRandom random = new SplittableRandom(1);
-        return switch (kind) {
-            case "string" -> Inputs.words(count);
-            case "long" -> random.longs(count).boxed().toArray();
-            case "record" ->
-                Arrays.stream(Inputs.words(count))
-                        .map(word -> new Route(word, random.nextInt(65536)))
-                        .toArray();
+        String[] words = Inputs.words(kind.matches("string|record|dated") ? count : 0);
+        IntFunction<Object> key = switch (kind) {
+            case "string" -> i -> words[i];
+            case "long" -> i -> random.nextLong();
+            case "record" -> i -> new Route(words[i], random.nextInt(65536));
+            case "dated" -> i -> new Booking(words[i], LocalDate.ofEpochDay(20_000 + random.nextInt(1000)));
+            case "registered" -> i -> new Money(random.nextLong(), i % 3 == 0 ? "EUR" : "USD");
+            case "colliding" -> i -> new Name(collidingText(i));
             default -> throw new IllegalArgumentException("Unknown kind of key: " + kind);
         };
+        return IntStream.range(0, count).mapToObj(key).toArray();
+    }
+
+    /** "Aa" and "BB" have the same hashCode, and so have all strings of 18 such pairs. */
+    private static String collidingText(int serial) {
+        if (serial >= 1 << 18) {
+            throw new IllegalArgumentException("There are only 262,144 colliding keys");
+        }
+        StringBuilder text = new StringBuilder();
+        for (int bit = 0; bit < 18; bit++) {
+            text.append((serial >> bit & 1) == 0 ? "Aa" : "BB");
+        }
+        return text.toString();
+    }
+
+    /** Puts many types of key through every map, so that the JIT compiler's profiles are those of a large program. */
+    static void useManyKeyTypes() {
+        List<IntFunction<Object>> types = List.of(
+                i -> "key" + i,
+                i -> i,
+                i -> i * 31L,
+                i -> i / 2.0,
+                i -> new UUID(i, 7),
+                i -> new Route("host", i),
+                i -> new Name("name" + i),
+                i -> List.of(i, "cell"));
+        List<Object[]> keysByType = types.stream()
+                .map(type -> IntStream.range(0, 200).mapToObj(type).toArray())
+                .toList();
+        for (int repeat = 0; repeat < 40; repeat++) {
+            for (String name : List.of("SipHashMap", "HashMap", "ConcurrentSipHashMap", "ConcurrentHashMap")) {
+                for (Object[] keys : keysByType) {
+                    Map<Object, Object> map = factory(name, "any").get();
+                    Arrays.stream(keys, 0, 100).forEach(key -> map.put(key, key));
+                    Application.sink += Arrays.stream(keys)
+                            .filter(key -> map.get(key) != null)
+                            .count();
+                }
+            }
+        }
     }
 }

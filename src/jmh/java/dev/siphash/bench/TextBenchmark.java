@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.HashFunction;
 import dev.siphash.SipHashKey;
-import io.whitfin.siphash.SipHasher;
-import io.whitfin.siphash.SipHasherContainer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -25,7 +23,6 @@ public class TextBenchmark {
 
     private final SipHashKey key = Inputs.sipKey();
     private final HashFunction guava = Inputs.guava();
-    private final SipHasherContainer whitfin = SipHasher.container(Inputs.bytes(16));
     private String string;
 
     @Setup
@@ -37,7 +34,7 @@ public class TextBenchmark {
     }
 
     @Benchmark
-    @Label(value = "hashUtf8", computes = "UTF-8")
+    @Label(value = "hashUtf8", computes = "UTF-8", versus = "getBytes")
     public long utf8() {
         return key.hashUtf8(string);
     }
@@ -49,19 +46,7 @@ public class TextBenchmark {
     }
 
     @Benchmark
-    @Label(value = "getBytes, then Guava", computes = "UTF-8")
-    public long guava() {
-        return guava.hashBytes(string.getBytes(UTF_8)).asLong();
-    }
-
-    @Benchmark
-    @Label(value = "getBytes, then io.whitfin", computes = "UTF-8")
-    public long whitfin() {
-        return whitfin.hash(string.getBytes(UTF_8));
-    }
-
-    @Benchmark
-    @Label(value = "hashUtf16", computes = "UTF-16")
+    @Label(value = "hashUtf16", computes = "UTF-16", versus = "guavaUtf16")
     public long utf16() {
         return key.hashUtf16(string);
     }

@@ -1,12 +1,10 @@
 package dev.siphash.bench.report;
 
-import java.util.Map;
-
 /**
- * One round of one benchmark.
+ * One round of one contender.
  *
- * @param name the simple class name and the method
- * @param values ns for one operation in each iteration, or bytes for a footprint
+ * @param best the figure for one operation in the best lap
+ * @param mean the same over all laps, and so with garbage collections
  * @param allocated bytes for one operation, or NaN if that was not measured
  */
-public record Sample(String name, Map<String, String> params, double[] values, double allocated) {}
+public record Sample(Contender contender, int round, double best, double mean, double allocated) {}

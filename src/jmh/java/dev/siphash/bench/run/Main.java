@@ -1,51 +1,42 @@
 package dev.siphash.bench.run;
 
-import dev.siphash.bench.report.ConsoleTable;
+import com.google.common.base.Throwables;
+import dev.siphash.bench.report.Contender;
+import dev.siphash.bench.report.Listing;
 import dev.siphash.bench.report.Report;
 import dev.siphash.bench.report.Results;
 import dev.siphash.bench.report.Sample;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.profile.GCProfiler;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.results.format.ResultFormatFactory;
 import org.openjdk.jmh.results.format.ResultFormatType;
-import org.openjdk.jmh.runner.NoBenchmarksException;
-import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.runner.options.Options;
 
 /**
  * Runs a suite in rounds and reports on it. Each round gives every contender one fork, so that a slow spell of the
  * machine falls on all of them alike, as it would not if each took its forks in a row.
  */
 public final class Main {
-    private static final Path TARGET = Path.of("target");
+    private static final Path RESULTS = Path.of("target", "bench-result.json");
+    private static final String JMH_RESULTS = "target/jmh-result.json";
 
-    /**
-     * A fixed heap, touched in advance. On a virtual machine the first touch of a page can cost more than the hash,
-     * which would make every contender that allocates look several times slower than it is in a warm server.
-     */
-    private static final List<String> HEAP = List.of("-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch");
-
-    private final Suite suite;
-    private final CommandLineOptions user;
     private final List<RunResult> jmhResults = new ArrayList<>();
-    private final List<Sample> otherSamples = new ArrayList<>();
-    private final long start = System.nanoTime();
+    private final List<Sample> samples = new ArrayList<>();
+    private final List<String> failures = new ArrayList<>();
+    private final Options user;
 
-    private Main(Suite suite, CommandLineOptions user) {
-        this.suite = suite;
+    private Main(Options user) {
         this.user = user;
     }
 
@@ -54,92 +45,88 @@ public final class Main {
         List<String> words =
                 new ArrayList<>(List.of(String.join(" ", arguments).trim().split("\\s+")));
         String name = words.get(0).startsWith("-") ? "" : words.remove(0);
-        if (!name.equals("report") && !name.equals("publish")) {
-            Suite suite = Suite.named(name.isEmpty() ? "headline" : name);
-            try {
-                new Main(suite, new CommandLineOptions(words.toArray(String[]::new))).run();
-            } catch (NoBenchmarksException e) {
-                System.err.println("No suite or benchmark matches \"" + name + "\". See docs/benchmarks.md.");
-                System.exit(2);
+        boolean runs = !name.equals("report") && !name.equals("publish");
+        try {
+            if (runs) {
+                Options user = new CommandLineOptions(words.toArray(String[]::new));
+                new Main(user).run(Suite.plan(name.isEmpty() ? "headline" : name, user));
+            } else if (!Files.exists(RESULTS)) {
+                throw new IllegalArgumentException("There is no earlier run to " + name);
             }
+        } catch (IllegalArgumentException | CommandLineOptionException e) {
+            System.err.println(e.getMessage() + ". See docs/benchmarks.md.");
+            System.exit(2);
         }
-        Results results = Results.read(TARGET);
-        System.out.println(ConsoleTable.of(results));
-        Path page = Report.write(results, TARGET.resolve("report"));
-        System.out.println("JMH's JSON is in " + TARGET.resolve(Results.JMH_FILE) + ", and the report in " + page);
+        Results results = Results.read(RESULTS);
+        System.out.println(Listing.console(results));
+        Path page = Report.write(results, Path.of("target", "report"));
+        System.out.println("JMH's JSON is in " + JMH_RESULTS + ", and the report in " + page);
         if (name.equals("publish")) {
             Report.publish(results, Path.of("docs"));
         }
+        System.exit(runs && !results.failures().isEmpty() ? 1 : 0);
     }
 
-    private void run() throws Exception {
-        Agreement.check();
-        System.out.println("Contenders for the same function give the same tags.");
-        boolean wantsNative = suite.groups().stream().anyMatch(Group::withNative);
-        Optional<NativeLimit> limit = wantsNative ? NativeLimit.build(TARGET) : Optional.empty();
-        if (suite.measuresMemory()) {
-            otherSamples.addAll(Footprint.measure());
+    private void run(Map<Contender, Integer> plan) throws Exception {
+        long start = System.nanoTime();
+        Files.createDirectories(RESULTS.getParent());
+        Agreement.check(plan.keySet().stream().filter(Fork::runs).toList());
+        String machine = machine();
+        plan.keySet().removeIf(NativeLimit::cannotRun);
+        if (plan.keySet().stream().anyMatch(NativeLimit::runs) && !NativeLimit.build()) {
+            plan.keySet().removeIf(NativeLimit::runs);
+            machine += " The C figures are missing: they need g++, libsodium and libhighwayhash.";
         }
-        int rounds = Math.max(1, user.getForkCount().orElse(suite.rounds()));
+        int rounds = plan.values().stream().reduce(1, Math::max);
+        List<Contender> order = new ArrayList<>(plan.keySet());
         for (int round = 1; round <= rounds; round++) {
-            for (Group group : suite.groups()) {
-                for (Map<String, String> params : group.combinations(
-                        (name, values) -> user.getParameter(name).orElse(values))) {
-                    long seconds = (System.nanoTime() - start) / 1_000_000_000;
-                    System.out.printf(
-                            "[%d:%02d] round %d of %d: %s %s%n",
-                            seconds / 60, seconds % 60, round, rounds, group.title(), params.isEmpty() ? "" : params);
-                    runJmh(group, params);
-                    if (group.withNative() && limit.isPresent()) {
-                        int size = Integer.parseInt(params.get("size"));
-                        otherSamples.addAll(
-                                limit.get().run(group.nativePrefix(), size, suite.iterations(), suite.millis()));
+            String shown = "";
+            for (Contender contender : order) {
+                if (plan.get(contender) >= round) {
+                    if (Fork.runs(contender) && !shown.equals(contender.className())) {
+                        shown = contender.className();
+                        long seconds = (System.nanoTime() - start) / 1_000_000_000;
+                        System.out.printf(
+                                "[%d:%02d] round %d of %d: %s%n", seconds / 60, seconds % 60, round, rounds, shown);
                     }
+                    measure(contender, round);
                 }
             }
-            save();
+            Collections.reverse(order); // So that a drift in the machine's speed favours nobody.
+            ResultFormatFactory.getInstance(ResultFormatType.JSON, JMH_RESULTS).writeOut(jmhResults);
+            new Results(Runtime.version().feature(), machine, samples, failures).write(RESULTS);
         }
     }
 
-    private void runJmh(Group group, Map<String, String> params) throws RunnerException {
-        TimeValue time = TimeValue.milliseconds(suite.millis());
-        ChainedOptionsBuilder options = new OptionsBuilder()
-                .parent(user)
-                .include(group.pattern())
-                .mode(Mode.AverageTime)
-                .timeUnit(TimeUnit.NANOSECONDS)
-                .forks(Math.min(1, user.getForkCount().orElse(1)))
-                .warmupIterations(user.getWarmupIterations().orElse(group.slowCalls() ? 1 : suite.warmups()))
-                .warmupTime(user.getWarmupTime().orElse(time))
-                .measurementIterations(
-                        user.getMeasurementIterations().orElse(group.slowCalls() ? 2 : suite.iterations()))
-                .measurementTime(user.getMeasurementTime().orElse(time))
-                .verbosity(user.verbosity()
-                        .orElse(user.getProfilers().isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL))
-                .shouldFailOnError(true);
-        if (user.getProfilers().stream()
-                .noneMatch(profiler -> profiler.getKlass().equals("gc"))) {
-            options.addProfiler(GCProfiler.class);
+    /** A contender that fails is named at the top of the report, and the others go on. */
+    private void measure(Contender contender, int round) throws ReflectiveOperationException, InterruptedException {
+        try {
+            if (Fork.runs(contender)) {
+                RunResult result = Fork.run(contender, user);
+                jmhResults.add(result);
+                samples.add(Fork.sample(contender, round, result));
+            } else {
+                samples.add(
+                        NativeLimit.runs(contender)
+                                ? NativeLimit.run(contender, round)
+                                : ByteCounts.run(contender, round));
+            }
+        } catch (RunnerException | IOException | RuntimeException e) {
+            Throwable cause = Throwables.getRootCause(e);
+            failures.add(contender.id() + ": " + (cause.getSuppressed().length > 0 ? cause.getSuppressed()[0] : cause));
+            System.err.println("Failed: " + failures.get(failures.size() - 1));
         }
-        if (!user.getJvmArgsPrepend().hasValue() && !user.getJvmArgs().hasValue()) {
-            options.jvmArgsPrepend(forkFlags());
-        }
-        params.forEach((name, value) -> options.param(name, value));
-        jmhResults.addAll(new Runner(options.build()).run());
     }
 
-    private static String[] forkFlags() {
-        List<String> flags = new ArrayList<>(HEAP);
-        if (Runtime.version().feature() >= 24) { // Or every fork buries the progress in warnings about JMH's code.
-            flags.add("--sun-misc-unsafe-memory-access=allow");
-        }
-        return flags.toArray(String[]::new);
-    }
-
-    private void save() throws IOException {
-        ResultFormatFactory.getInstance(
-                        ResultFormatType.JSON, TARGET.resolve(Results.JMH_FILE).toString())
-                .writeOut(jmhResults);
-        Results.writeOthers(TARGET, otherSamples);
+    private static String machine() throws IOException {
+        Path file = Path.of("/proc/cpuinfo");
+        String info = Files.isReadable(file) ? Files.readString(file) : "";
+        Matcher name = Pattern.compile("model name\\s*: (.*)").matcher(info);
+        Matcher family = Pattern.compile("cpu family\\s*: (.*)").matcher(info);
+        return (name.find() ? name.group(1) : System.getProperty("os.arch"))
+                + (family.find() ? " (family " + family.group(1) + ")" : "")
+                + (info.contains(" avx512f") ? ", AVX-512" : info.contains(" avx2") ? ", AVX2" : "")
+                + ", " + Runtime.getRuntime().availableProcessors() + " cores; " + System.getProperty("java.vm.name")
+                + " " + System.getProperty("java.version") + ".";
     }
 }

@@ -4,66 +4,72 @@ import dev.siphash.HashKey;
 import dev.siphash.HighwayHashKey;
 import dev.siphash.SipHashKey;
 import dev.siphash.bench.Inputs;
+import dev.siphash.bench.report.Contender;
 import dev.siphash.bench.report.Sample;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Builds and runs src/jmh/native/limit.cc, where a compiler and the libraries are installed. */
 final class NativeLimit {
-    private static final Path SOURCE = Path.of("src", "jmh", "native", "limit.cc");
+    private static final String NAME = "Native";
+    static final List<Catalog.Entry> ENTRIES = List.of(
+            entry("sodium24", "libsodium SipHash-2-4, in C", "size", "32", "512", "2048"),
+            entry("sodiumLoop", "libsodium loop, in C", "batch", "32"),
+            entry("highway", "libhighwayhash HighwayHash-64, in C++", "size", "2048"));
 
-    private final Path program;
+    private static final String PROGRAM = "target/limit";
 
-    private NativeLimit(Path program) {
-        this.program = program;
+    /** As many messages as a batch of one length has in BatchBenchmark. */
+    private static final int BATCH = 1024;
+
+    private NativeLimit() {}
+
+    private static Catalog.Entry entry(String function, String label, String param, String... values) {
+        return new Catalog.Entry(NAME + "." + function, label, "ns", List.of(), Map.of(param, List.of(values)));
     }
 
-    static Optional<NativeLimit> build(Path directory) throws InterruptedException {
-        Path program = directory.resolve("limit");
+    static boolean build() throws InterruptedException {
         try {
-            Process compiler = new ProcessBuilder(
-                            "g++", "-O3", "-march=native", SOURCE.toString(), "-o", program.toString(), "-lsodium")
-                    .redirectErrorStream(true)
-                    .redirectOutput(directory.resolve("limit.log").toFile())
-                    .start();
-            return compiler.waitFor() == 0 ? Optional.of(new NativeLimit(program)) : Optional.empty();
+            return 0
+                    == new ProcessBuilder(
+                                    "g++", "-O3", "-march=native", "src/jmh/native/limit.cc", "-o", PROGRAM, "-lsodium")
+                            .redirectErrorStream(true)
+                            .redirectOutput(Path.of(PROGRAM + ".log").toFile())
+                            .start()
+                            .waitFor();
         } catch (IOException noCompiler) {
-            return Optional.empty();
+            return false;
         }
     }
 
-    /** Samples are named {@code prefix.function}. */
-    List<Sample> run(String prefix, int size, int iterations, long millis) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(program.toString(), "" + size, "" + iterations, "" + millis).start();
-        List<String> lines = process.inputReader().lines().toList();
+    static boolean runs(Contender contender) {
+        return contender.className().equals(NAME);
+    }
+
+    /** The program has no batches of mixed lengths. */
+    static boolean cannotRun(Contender contender) {
+        return runs(contender) && !contender.params().values().stream().allMatch(size -> size.matches("[0-9]+"));
+    }
+
+    static Sample run(Contender contender, int round) throws IOException, InterruptedException {
+        String function = contender.name().substring(NAME.length() + 1);
+        int size = Integer.parseInt(contender.params().values().iterator().next());
+        int count = contender.params().containsKey("batch") ? BATCH : 1;
+        Process process = new ProcessBuilder(PROGRAM, function, "" + size, "" + count).start();
+        String line = process.inputReader().readLine();
         if (process.waitFor() != 0) {
-            throw new IOException(program + " failed with status " + process.exitValue());
+            throw new IOException(PROGRAM + " failed with status " + process.exitValue());
         }
-        List<Sample> samples = new ArrayList<>();
-        for (String line : lines) {
-            String[] fields = line.split(" ");
-            if (Long.parseUnsignedLong(fields[1], 16) != ours(fields[0]).hash(Inputs.bytes(size))) {
-                throw new IllegalStateException("The native " + fields[0] + " disagrees with ours at " + size);
-            }
-            double[] nanos = Arrays.stream(fields)
-                    .skip(2)
-                    .mapToDouble(Double::parseDouble)
-                    .toArray();
-            samples.add(new Sample(prefix + "." + fields[0], Map.of("size", "" + size), nanos, Double.NaN));
+        String[] fields = line.split(" ");
+        HashKey ours =
+                function.equals("highway") ? HighwayHashKey.of(Inputs.bytes(32)) : SipHashKey.of(Inputs.bytes(16));
+        byte[] last = Arrays.copyOfRange(Inputs.bytes(size * count), size * (count - 1), size * count);
+        if (Long.parseUnsignedLong(fields[0], 16) != ours.hash(last)) {
+            throw new IllegalStateException("It gives another hash than ours");
         }
-        return samples;
-    }
-
-    private static HashKey ours(String function) {
-        return switch (function) {
-            case "highway" -> HighwayHashKey.of(Inputs.bytes(32));
-            case "sip13" -> SipHashKey.of(Inputs.bytes(16)).withRounds(1, 3);
-            default -> SipHashKey.of(Inputs.bytes(16));
-        };
+        return new Sample(contender, round, Double.parseDouble(fields[1]), Double.parseDouble(fields[2]), Double.NaN);
     }
 }

@@ -1,0 +1,32 @@
+package dev.siphash.bench;
+
+import java.security.GeneralSecurityException;
+import javax.crypto.Mac;
+import org.bouncycastle.crypto.macs.SipHash;
+import org.bouncycastle.crypto.params.KeyParameter;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
+/** A state of its own, since checking the signature on its jar would otherwise lengthen every fork by a third. */
+@State(Scope.Thread)
+public class BouncyCastle {
+    final SipHash sipHash = new SipHash();
+
+    public BouncyCastle() {
+        sipHash.init(new KeyParameter(Inputs.bytes(16)));
+    }
+
+    @State(Scope.Thread)
+    public static class Provided {
+        final Mac mac;
+
+        public Provided() {
+            try {
+                mac = Inputs.keyed(Mac.getInstance("SIPHASH128-2-4", new BouncyCastleProvider()));
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+}
