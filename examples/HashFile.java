@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 public final class HashFile {
     private static final String USAGE = """
             Usage: HashFile [--algorithm NAME] [--secret-file FILE] [--] [FILE...]
-            With no FILE, or when FILE is -, reads standard input.
+            With no FILE, or when FILE is -, reads standard input. An option's value may also follow "=".
               --algorithm NAME    SipHash128-2-4 (the default), SipHash-c-d, SipHash128-c-d, HalfSipHash-c-d,
                                   HalfSipHash64-c-d, SipTreeHash-2-4, SipTreeHash-1-3, or HighwayHash-64, -128 or -256
               --secret-file FILE  holds the secret in hex; without it, the variable SIPHASH_SECRET does""";
@@ -43,7 +43,7 @@ public final class HashFile {
 
     private HashFile() {}
 
-    /** Exits with 1 if a file could not be read, and with 2 for bad arguments. */
+    /** Exits with 1 if a file could not be read or the output written, and with 2 for bad arguments. */
     public static void main(String[] args) {
         try {
             HashFile command = new HashFile();
@@ -58,17 +58,15 @@ public final class HashFile {
     private void parse(Iterator<String> args) {
         while (args.hasNext()) {
             String arg = args.next();
-            switch (arg) {
-                case "--algorithm" -> algorithm = valueOf(arg, args);
-                case "--secret-file" -> secretFile = valueOf(arg, args);
+            String[] option = arg.split("=", 2);
+            switch (option[0].equals("--") ? arg : option[0]) {
+                case "--algorithm" -> algorithm = valueOf(option, args);
+                case "--secret-file" -> secretFile = valueOf(option, args);
                 case "--" -> args.forEachRemaining(files::add);
-                case "--help" -> {
-                    System.out.println(USAGE);
-                    System.exit(0);
-                }
+                case "--help" -> System.exit(print(USAGE) ? 0 : 1);
                 default -> {
                     if (arg.startsWith("-") && !arg.equals("-")) {
-                        throw new IllegalArgumentException("Unknown option " + arg.split("=")[0]);
+                        throw new IllegalArgumentException("Unknown option " + option[0]);
                     }
                     files.add(arg);
                 }
@@ -79,11 +77,23 @@ public final class HashFile {
         }
     }
 
-    private static String valueOf(String option, Iterator<String> args) {
-        if (!args.hasNext()) {
-            throw new IllegalArgumentException(option + " needs a value");
+    /** The value follows an equals sign, or is the next argument. */
+    private static String valueOf(String[] option, Iterator<String> args) {
+        String value = option.length > 1 ? option[1] : args.hasNext() ? args.next() : "";
+        if (value.isEmpty()) {
+            throw new IllegalArgumentException(option[0] + " needs a value");
         }
-        return args.next();
+        return value;
+    }
+
+    /** System.out throws nothing when a disk is full or a pipe is closed, so it has to be asked. */
+    private static boolean print(String line) {
+        System.out.println(line);
+        if (System.out.checkError()) {
+            System.err.println("HashFile: Cannot write to standard output");
+            return false;
+        }
+        return true;
     }
 
     /** There is no option for the secret itself, since other users can read a command line. */
@@ -134,13 +144,15 @@ public final class HashFile {
             String shown = file.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
             try {
                 String tag = HexFormat.of().formatHex(tag(key, file));
-                System.out.println((shown.equals(file) ? "" : "\\") + tag + "  " + shown);
+                if (!print((shown.equals(file) ? "" : "\\") + tag + "  " + shown)) {
+                    return false;
+                }
             } catch (IOException | InvalidPathException e) {
                 System.err.println("HashFile: " + shown + ": " + describe(e));
                 allRead = false;
             }
         }
-        return allRead && !System.out.checkError();
+        return allRead;
     }
 
     private byte[] tag(HashKey key, String file) throws IOException {

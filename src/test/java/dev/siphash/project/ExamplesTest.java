@@ -88,12 +88,42 @@ class ExamplesTest {
                 hashFile(SECRET, new byte[0], "gone", "--", "-a\nb"));
     }
 
+    @Test
+    void hashFileTakesValuesAfterAnEqualsSign() throws Exception {
+        Files.writeString(folder.resolve("key=1.txt"), SECRET);
+        Files.write(folder.resolve("a=b"), new byte[0]);
+        String tag = HexFormat.of().formatHex(Model.sipHash(Keys.hex(SECRET), 1, 3, 64, new byte[0]));
+        assertEquals(
+                new Processes.Result(0, tag + "  a=b\n", ""),
+                hashFile(null, new byte[0], "--secret-file=key=1.txt", "--algorithm=SipHash-1-3", "a=b"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pom.xml", "--help"})
+    void hashFileSaysOnceThatItsOutputCannotBeWritten(String argument) throws Exception {
+        File fullDisk = new File("/dev/full");
+        assumeTrue(fullDisk.exists());
+        Path err = folder.resolve("err");
+        ProcessBuilder builder = Processes.java("HashFile", argument, argument);
+        builder.environment().put("SIPHASH_SECRET", SECRET);
+        assertEquals(
+                1,
+                builder.redirectOutput(fullDisk)
+                        .redirectError(err.toFile())
+                        .start()
+                        .waitFor());
+        assertEquals("HashFile: Cannot write to standard output\n", Files.readString(err));
+    }
+
     @ParameterizedTest
     @CsvSource({
         ", -, No secret",
         "0001, -, it has 4 digits",
         "0001, --algorithm md5, Unknown algorithm md5",
         "0001, --algorithm, needs a value",
+        "0001, --secret-file=, --secret-file needs a value",
+        "0001, --secret-file=0001, Cannot read the secret file",
+        "0001, --=0001, Unknown option --",
         "0001, --secret=0001, Unknown option --secret",
         "0001, --secret-file 0001, Cannot read the secret file"
     })
