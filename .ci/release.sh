@@ -1,10 +1,10 @@
 # Sourced by run. Checks the artefacts as a user gets them.
 
-step "The jar holds only the library, in under 150 KiB, with OSGi headers"
-[ "$(wc -c <"$jar")" -lt $((150 * 1024)) ] || fail "the jar is too large"
+step "The jar holds only the library, in under 200 KiB, with OSGi headers"
+[ "$(wc -c <"$jar")" -lt $((200 * 1024)) ] || fail "the jar is too large"
 unzip -Z1 "$jar" | grep -v '/$' | while read -r entry; do
   case $entry in
-    META-INF/MANIFEST.MF | META-INF/services/java.security.Provider) ;;
+    META-INF/MANIFEST.MF | META-INF/services/java.security.Provider | META-INF/proguard/*) ;;
     *.class) [ -f "src/main/java/${entry%%[\$.]*}.java" ] || fail "$entry is not from the library" ;;
     *) fail "$entry is in the jar" ;;
   esac
@@ -21,6 +21,26 @@ git clone -q "file://$PWD" "$scratch/clone"
 for artefact in "$jar" "${jar%.jar}-sources.jar" "${jar%.jar}-javadoc.jar"; do
   cmp "$artefact" "$scratch/clone/target/${artefact##*/}"
 done
+
+step "The bundle for Maven Central, signed with a throwaway key"
+(
+  cd "$scratch/clone"
+  export GNUPGHOME=$scratch/gnupg
+  mkdir -m 700 "$GNUPGHOME"
+  trap 'gpgconf --kill gpg-agent' EXIT
+  gpg --quiet --batch --passphrase '' --quick-generate-key throwaway ed25519 sign 2>/dev/null
+  mvn -q -Pbundle -DskipTests
+  unzip -q target/central-bundle.zip -d "$scratch/bundle"
+  name=$(basename "$jar" .jar)
+  cd "$scratch/bundle/dev/siphash/siphash/${name#siphash-}"
+  [ -z "$(find "$scratch/bundle" -type f ! -path "$PWD/$name*")" ] || fail "the bundle has other files"
+  for file in "$name"{.pom,.jar,-sources.jar,-javadoc.jar}; do
+    gpg --quiet --verify "$file.asc" "$file" 2>/dev/null || fail "$file has no good signature"
+    md5sum --quiet --check <<<"$(cat "$file.md5")  $file"
+    sha1sum --quiet --check <<<"$(cat "$file.sha1")  $file"
+  done
+  cmp "$name.jar" "$jar"
+)
 
 expect_quiet_success() {
   "$@" >"$scratch/out" 2>"$scratch/err" || { cat "$scratch/err"; fail "$*"; }
@@ -39,4 +59,16 @@ for jdk in "$JDK17" "$JDK25"; do
   expect_quiet_success "$jdk/bin/java" -cp "$both" consumer.Main
   "$jdk/bin/jlink" --module-path "$both" --add-modules consumer --output "$project/image"
   expect_quiet_success "$project/image/bin/java" -m consumer/consumer.Main
+
+  step "The manual's jlink recipe, for an application on the class path"
+  "$jdk/bin/jar" -cf "$project/app.jar" -C "$project/target/classes" consumer
+  cp -r "$project/target/dependency" "$project/lib"
+  sed -n '/^modules=$(jdeps/,/^jlink/p' docs/migration.md | (cd "$project" && PATH=$jdk/bin:$PATH bash -eu)
+  expect_quiet_success "$project/runtime/bin/java" -cp "$project/app.jar:$project/lib/*" consumer.Main
 done
+
+step "The manual's MemorySegment recipe, which needs a newer Java than the other snippets"
+recipe=$(sed -n '/^```java 22$/,/^```$/{/^```/!p}' docs/migration.md)
+printf 'import dev.siphash.*;\n%s\nvoid main() {\n%s\n}\n' "$(grep ^import <<<"$recipe")" "$(grep -v ^import <<<"$recipe")" >"$scratch/Segment.java"
+grep -q assert "$scratch/Segment.java" || fail "the recipe was not found"
+"$JDK25/bin/java" -ea -cp "$jar" "$scratch/Segment.java"

@@ -4,7 +4,7 @@ step() { printf '\n=== %s\n' "$*"; }
 fail() { echo "FAILED: $*" >&2; exit 1; }
 mvn() { command mvn --batch-mode --no-transfer-progress "$@"; }
 
-packages=(openssl g++ libsodium-dev libhighwayhash-dev fontconfig fonts-dejavu-core unzip)
+packages=(openssl g++ libsodium-dev libhighwayhash-dev fontconfig fonts-dejavu-core unzip gnupg python3)
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != ${#packages[@]} ]; then
   step "Installing ${packages[*]}"
   as_root=()
