@@ -1,9 +1,14 @@
 package dev.siphash.collect;
 
+import static dev.siphash.collect.ConcurrentPlacement.unwrap;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
-import dev.siphash.SipHashKey;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.lang.invoke.VarHandle;
 import java.util.AbstractMap;
 import java.util.Collection;
 import java.util.Map;
@@ -18,25 +23,33 @@ import org.jspecify.annotations.Nullable;
 /**
  * A concurrent hash map that stays fast whatever keys an attacker chooses.
  *
- * <p>It hashes keys as {@link SipHashMap} does, and otherwise acts like the {@link ConcurrentHashMap} that it wraps:
- * the {@code compute} and {@code merge} methods are atomic, iterators are weakly consistent and in no fixed order, and
- * null keys and values are refused. Its views cannot be added to. The map is not serializable.
+ * <p>It takes the keys that {@link SipHashMap} does, and otherwise acts like the {@link ConcurrentHashMap} that it
+ * wraps: the {@code compute} and {@code merge} methods are atomic, iterators are weakly consistent and in no fixed
+ * order, and null keys and values are refused. Its views cannot be added to. It is serializable if its keys, values and
+ * funnel are.
+ *
+ * <p><b>The guarantee.</b> Under the standard funnel, whichever of {@code String}, {@code Long}, {@code Integer} and
+ * {@code UUID} is added first is placed by its {@code hashCode}, and such keys that collide are kept in a balanced tree,
+ * so an operation examines a number of them that is logarithmic in the size. Every other key is placed by SipHash,
+ * under a secret of this map's own.
+ *
+ * <p>As in the JDK, a mapping function must not change the map. A nested {@code computeIfAbsent} fails only when the
+ * two keys share a bucket, and so may pass a test and fail now and then.
  *
  * @param <K> the type of key
  * @param <V> the type of value
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
-public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V> {
-    /** Stands for a key that cannot be hashed, and equals no stored one. */
-    private static final HashedKey NOWHERE = new HashedKey(null, 0);
+public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>, Serializable {
+    private static final long serialVersionUID = 1;
 
-    final Funnel<Object> funnel;
-    final ConcurrentHashMap<HashedKey, V> map;
-    private final SipHashKey secret = TableSecrets.next();
+    // These would be final, but that deserialization sets them.
+    transient ConcurrentPlacement placement;
+    transient ConcurrentHashMap<Object, V> map;
 
     /** Makes an empty map for the keys that {@link Funnel#standard()} takes. */
     public ConcurrentSipHashMap() {
-        this(KeyHashing.STANDARD, new ConcurrentHashMap<>());
+        this(KeyHashing.STANDARD);
     }
 
     /**
@@ -46,7 +59,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      * @throws IllegalArgumentException if the size is negative
      */
     public ConcurrentSipHashMap(int expectedSize) {
-        this(KeyHashing.STANDARD, new ConcurrentHashMap<>(KeyHashing.checkExpectedSize(expectedSize)));
+        this(KeyHashing.STANDARD, expectedSize);
     }
 
     /**
@@ -59,19 +72,50 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     /**
-     * Copies a map, under a new secret.
+     * Copies a map. The copy shares no secret with it.
      *
      * @param source the entries; if it is one of this package's maps, its funnel is kept, as in {@link
      * SipHashMap#SipHashMap(Map)}
      */
     public ConcurrentSipHashMap(Map<? extends K, ? extends V> source) {
-        this(KeyHashing.funnelOf(source), new ConcurrentHashMap<>(source.size()));
+        this(KeyHashing.funnelOf(source), source.size());
         putAll(source);
     }
 
-    private ConcurrentSipHashMap(Funnel<Object> funnel, ConcurrentHashMap<HashedKey, V> map) {
-        this.funnel = funnel;
+    /**
+     * Makes an empty map for keys of any type.
+     *
+     * @param funnel puts the fields that a key's {@code equals} compares; many threads may call it at once
+     * @param expectedSize how many entries it holds before it has to grow
+     * @throws IllegalArgumentException if the size is negative
+     */
+    public ConcurrentSipHashMap(Funnel<? super K> funnel, int expectedSize) {
+        this(KeyHashing.erase(funnel), new ConcurrentHashMap<>(KeyHashing.checkExpectedSize(expectedSize)));
+    }
+
+    private ConcurrentSipHashMap(Funnel<Object> funnel, ConcurrentHashMap<Object, V> map) {
+        this.placement = new ConcurrentPlacement(funnel);
         this.map = map;
+        VarHandle.releaseFence(); // As after final fields.
+    }
+
+    /**
+     * {@return an empty concurrent, serializable set for the values that {@link Funnel#standard()} takes}
+     *
+     * @param <K> the type of element
+     */
+    public static <K> Set<K> newKeySet() {
+        return newKeySet(KeyHashing.STANDARD);
+    }
+
+    /**
+     * {@return an empty concurrent, serializable set for elements of any type}
+     *
+     * @param <K> the type of element
+     * @param funnel puts the fields that an element's {@code equals} compares; many threads may call it at once
+     */
+    public static <K> Set<K> newKeySet(Funnel<? super K> funnel) {
+        return new ConcurrentKeySet<>(new ConcurrentSipHashMap<K, Boolean>(funnel));
     }
 
     @Override
@@ -91,73 +135,72 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     @Override
     public @Nullable V get(Object key) {
-        long hash = KeyHashing.hashToFind(secret, funnel, requireNonNull(key, "key"));
-        return hash == KeyHashing.UNSUPPORTED ? null : HashedKey.get(map, key, (int) hash);
+        return placement.get(map, key);
     }
 
     @Override
     public @Nullable V put(K key, V value) {
-        return map.put(toStore(key), value);
+        return map.put(placement.toStore(key), value);
     }
 
     @Override
     public @Nullable V putIfAbsent(K key, V value) {
-        return map.putIfAbsent(toStore(key), value);
+        return map.putIfAbsent(placement.toStore(key), value);
     }
 
     @Override
     public @Nullable V remove(Object key) {
-        return map.remove(toFind(key));
+        return map.remove(placement.toFind(key));
     }
 
     @Override
     public boolean remove(Object key, @Nullable Object value) {
-        return map.remove(toFind(key), value);
+        return map.remove(placement.toFind(key), value);
     }
 
     @Override
     public @Nullable V replace(K key, V value) {
-        return map.replace(toFind(key), value);
+        return map.replace(placement.toFind(key), value);
     }
 
     @Override
     public boolean replace(K key, V oldValue, V newValue) {
-        return map.replace(toFind(key), oldValue, newValue);
+        return map.replace(placement.toFind(key), oldValue, newValue);
     }
 
     @Override
     public @Nullable V computeIfAbsent(K key, Function<? super K, ? extends @Nullable V> function) {
         requireNonNull(function, "function");
-        return map.computeIfAbsent(toStore(key), unused -> function.apply(key));
+        return map.computeIfAbsent(placement.toStore(key), unused -> function.apply(key));
     }
 
     @Override
     public @Nullable V computeIfPresent(K key, BiFunction<? super K, ? super V, ? extends @Nullable V> function) {
         requireNonNull(function, "function");
-        return map.computeIfPresent(toFind(key), (unused, old) -> function.apply(key, old));
+        return map.computeIfPresent(placement.toFind(key), (unused, old) -> function.apply(key, old));
     }
 
     @Override
     public @Nullable V compute(K key, BiFunction<? super K, ? super @Nullable V, ? extends @Nullable V> function) {
         requireNonNull(function, "function");
-        return map.compute(toStore(key), (unused, old) -> function.apply(key, old));
+        return map.compute(placement.toStore(key), (unused, old) -> function.apply(key, old));
     }
 
     @Override
     public @Nullable V merge(K key, V value, BiFunction<? super V, ? super V, ? extends @Nullable V> function) {
-        return map.merge(toStore(key), value, function);
+        return map.merge(placement.toStore(key), value, function);
     }
 
     @Override
     public void forEach(BiConsumer<? super K, ? super V> action) {
         requireNonNull(action, "action");
-        map.forEach((hashed, value) -> action.accept(hashed.<K>key(), value));
+        map.forEach((stored, value) -> action.accept(unwrap(stored), value));
     }
 
     @Override
     public void replaceAll(BiFunction<? super K, ? super V, ? extends V> function) {
         requireNonNull(function, "function");
-        map.replaceAll((hashed, value) -> function.apply(hashed.<K>key(), value));
+        map.replaceAll((stored, value) -> function.apply(unwrap(stored), value));
     }
 
     @Override
@@ -180,12 +223,31 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
         return new ConcurrentViews.Entries<>(this);
     }
 
-    private HashedKey toStore(K key) {
-        return new HashedKey(key, KeyHashing.hash(secret, funnel, requireNonNull(key, "key")));
+    /**
+     * Writes the funnel and the contents, but no secret or hash.
+     *
+     * @param out the stream
+     * @throws IOException if the stream fails, or something is not serializable
+     * @serialData a byte for the funnel (0 standard, 1 ignoring ASCII case, 2 the object that follows), the size as an
+     *     {@code int}, and then each key and its value
+     */
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        SerialForm.write(out, new SipHashMap<>(this).table); // A copy, whose size holds still.
     }
 
-    private HashedKey toFind(Object key) {
-        long hash = KeyHashing.hashToFind(secret, funnel, requireNonNull(key, "key"));
-        return hash == KeyHashing.UNSUPPORTED ? NOWHERE : new HashedKey(key, (int) hash);
+    /**
+     * Places every key afresh.
+     *
+     * @param in the stream
+     * @throws IOException if the stream fails or is invalid
+     * @throws ClassNotFoundException if it names a class that is missing
+     */
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        map = new ConcurrentHashMap<>();
+        placement = new ConcurrentPlacement(KeyHashing.STANDARD); // The funnel may lead back here.
+        placement = new ConcurrentPlacement(SerialForm.readFunnel(in));
+        SerialForm.read(in, this, null);
     }
 }

@@ -3,9 +3,13 @@ package dev.siphash.collect;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
+import dev.siphash.internal.UnsupportedValueException;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -23,7 +27,43 @@ final class ConcurrentViews {
             this.owner = owner;
         }
 
-        abstract T unwrap(Map.Entry<HashedKey, V> stored);
+        abstract T unwrap(Map.Entry<Object, V> stored);
+
+        /** The key that an element has, if it is of the right kind. */
+        abstract @Nullable Object keyOf(@Nullable Object element);
+
+        /** Whether an element whose key is that of {@code mine} stands for it. */
+        abstract boolean matches(Object element, T mine);
+
+        @Override
+        public boolean removeAll(Collection<?> others) {
+            if (KeyHashing.mayAsk(others, owner.placement.funnel)) {
+                return super.removeAll(others);
+            }
+            boolean changed = false;
+            for (Object element : others.toArray()) {
+                changed |= element != null && remove(element);
+            }
+            return changed;
+        }
+
+        @Override
+        public boolean retainAll(Collection<?> others) {
+            if (KeyHashing.mayAsk(others, owner.placement.funnel)) {
+                return super.retainAll(others);
+            }
+            Map<@Nullable Object, List<Object>> byKey = new SipHashMap<>(owner.placement.funnel);
+            for (Object element : others) {
+                try {
+                    byKey.computeIfAbsent(keyOf(element), key -> new ArrayList<>(1))
+                            .add(element);
+                } catch (UnsupportedValueException | ClassCastException cannotBeInTheMap) {
+                    // So it retains nothing.
+                }
+            }
+            return removeIf(mine ->
+                    byKey.getOrDefault(keyOf(mine), List.of()).stream().noneMatch(element -> matches(element, mine)));
+        }
 
         @Override
         public int size() {
@@ -37,7 +77,7 @@ final class ConcurrentViews {
 
         @Override
         public Iterator<T> iterator() {
-            Iterator<Map.Entry<HashedKey, V>> stored = owner.map.entrySet().iterator();
+            Iterator<Map.Entry<Object, V>> stored = owner.map.entrySet().iterator();
             return new Iterator<>() {
                 @Override
                 public boolean hasNext() {
@@ -69,8 +109,19 @@ final class ConcurrentViews {
         }
 
         @Override
-        K unwrap(Map.Entry<HashedKey, V> stored) {
-            return stored.getKey().key();
+        @Nullable
+        Object keyOf(@Nullable Object element) {
+            return element;
+        }
+
+        @Override
+        boolean matches(Object element, K mine) {
+            return true;
+        }
+
+        @Override
+        K unwrap(Map.Entry<Object, V> stored) {
+            return ConcurrentPlacement.unwrap(stored.getKey());
         }
 
         @Override
@@ -85,7 +136,7 @@ final class ConcurrentViews {
 
         @Override
         public Funnel<Object> funnel() {
-            return owner.funnel;
+            return owner.placement.funnel;
         }
     }
 
@@ -95,8 +146,19 @@ final class ConcurrentViews {
         }
 
         @Override
-        Map.Entry<K, V> unwrap(Map.Entry<HashedKey, V> stored) {
-            return new AbstractMap.SimpleEntry<K, V>(stored.getKey().key(), stored.getValue()) {
+        @Nullable
+        Object keyOf(@Nullable Object element) {
+            return element instanceof Map.Entry<?, ?> entry ? entry.getKey() : null;
+        }
+
+        @Override
+        boolean matches(Object element, Map.Entry<K, V> mine) {
+            return mine.getValue().equals(((Map.Entry<?, ?>) element).getValue());
+        }
+
+        @Override
+        Map.Entry<K, V> unwrap(Map.Entry<Object, V> stored) {
+            return new AbstractMap.SimpleEntry<K, V>(ConcurrentPlacement.unwrap(stored.getKey()), stored.getValue()) {
                 private static final long serialVersionUID = 1;
 
                 @Override

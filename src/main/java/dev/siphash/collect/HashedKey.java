@@ -1,49 +1,74 @@
 package dev.siphash.collect;
 
-import dev.siphash.internal.PerThread;
+import dev.siphash.Funnel;
+import dev.siphash.internal.Scratch;
+import dev.siphash.internal.ScratchPool;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A key with its keyed hash, as {@link ConcurrentSipHashMap} stores it. Only a thread's probe is ever changed. */
+/** A key with its keyed hash, as {@link ConcurrentSipHashMap} stores it. */
 final class HashedKey {
-    private static final PerThread<HashedKey> PROBE = new PerThread<>(() -> new HashedKey(null, 0));
+    private static final ScratchPool<Probe> PROBES = new ScratchPool<>(Probe::new);
 
-    private @Nullable Object key;
-    private int hash;
+    private final Object key;
+    private final int hash;
+    private final Funnel<Object> funnel;
 
-    HashedKey(@Nullable Object key, int hash) {
+    HashedKey(Object key, int hash, Funnel<Object> funnel) {
         this.key = key;
         this.hash = hash;
+        this.funnel = funnel;
     }
 
     /** Looks a key up without allocating a wrapper for it. */
-    static <V> @Nullable V get(Map<HashedKey, V> map, Object key, int hash) {
-        HashedKey probe = PROBE.get();
-        if (probe.key != null) { // A key's equals is itself looking something up.
-            probe = PROBE.renew();
-        }
-        probe.key = key;
-        probe.hash = hash;
-        try {
-            return map.get(probe);
-        } finally {
-            probe.key = null;
+    static <V> @Nullable V get(Map<Object, V> map, Object key, int hash) {
+        try (Probe probe = PROBES.borrow()) {
+            probe.key = key;
+            probe.hash = hash;
+            try {
+                return map.get(probe);
+            } finally {
+                probe.erase();
+            }
         }
     }
 
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // A map wraps only its own K for storing.
-    <K> K key() {
-        return (K) Objects.requireNonNull(key);
+    Object key() {
+        return key;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof HashedKey that && Objects.equals(key, that.key);
+        return other instanceof HashedKey that && that.holds(key);
     }
 
     @Override
     public int hashCode() {
         return hash;
+    }
+
+    private boolean holds(Object wanted) {
+        return wanted == key || wanted.equals(key) || AsciiCase.joins(funnel, wanted, key);
+    }
+
+    /** Passes for a {@link HashedKey} in {@code Map.get}, which is specified to call the argument's equals. */
+    private static final class Probe extends Scratch {
+        private @Nullable Object key;
+        private int hash;
+
+        @Override
+        protected void erase() {
+            key = null;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof HashedKey that && key != null && that.holds(key);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
     }
 }

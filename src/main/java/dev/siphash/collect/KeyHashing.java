@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.siphash.Funnel;
 import dev.siphash.SipHashKey;
 import dev.siphash.internal.UnsupportedValueException;
+import dev.siphash.internal.funnel.Lookups;
+import java.util.Collection;
+import java.util.Set;
 
 /** How every collection here turns a key into a hash. */
 final class KeyHashing {
@@ -21,7 +24,11 @@ final class KeyHashing {
     private KeyHashing() {}
 
     static int hash(SipHashKey secret, Funnel<Object> funnel, Object key) {
-        if (funnel == STANDARD) {
+        return hash(secret, funnel, funnel == STANDARD, key);
+    }
+
+    private static int hash(SipHashKey secret, Funnel<Object> funnel, boolean isStandard, Object key) {
+        if (isStandard) {
             if (key instanceof String text) {
                 return (int) secret.hashUtf8(text) ^ STRING_MASK;
             }
@@ -37,8 +44,11 @@ final class KeyHashing {
 
     /** As {@link #hash}, for lookups, which may pass any object. */
     static long hashToFind(SipHashKey secret, Funnel<Object> funnel, Object key) {
+        if (funnel == AsciiCase.FUNNEL && !(key instanceof String)) {
+            return UNSUPPORTED;
+        }
         try {
-            return hash(secret, funnel, key);
+            return hash(secret, Lookups.lenient(funnel), funnel == STANDARD, key);
         } catch (UnsupportedValueException | ClassCastException e) {
             return UNSUPPORTED;
         }
@@ -58,9 +68,17 @@ final class KeyHashing {
             return set.table.funnel;
         }
         if (source instanceof ConcurrentSipHashMap<?, ?> map) {
-            return map.funnel;
+            return map.placement.funnel;
         }
         return source instanceof KeyView view ? view.funnel() : STANDARD;
+    }
+
+    /**
+     * Whether {@code removeAll} and {@code retainAll} may ask their argument what it contains. A list would be searched
+     * once for each element, and another set would not know which spellings this one takes as the same.
+     */
+    static boolean mayAsk(Collection<?> others, Funnel<Object> funnel) {
+        return others instanceof Set && funnel != AsciiCase.FUNNEL;
     }
 
     static int checkExpectedSize(int expectedSize) {

@@ -1,7 +1,8 @@
 package dev.siphash.collect;
 
 import dev.siphash.Funnel;
-import dev.siphash.SipHashKey;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.ConcurrentModificationException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -9,54 +10,68 @@ import org.jspecify.annotations.Nullable;
 /**
  * The hash table under {@link SipHashMap} and {@link SipHashSet}.
  *
- * <p>Entries lie in insertion order in {@code entries}, and their hashes at the same <i>positions</i> in
- * {@code hashes}. {@code index} finds a position by linear probing, and is at most half full. A cell of it is zero, or
- * holds the position plus one under the index mask and the hash's other bits above it, so that a probe seldom touches
- * a wrong key.
+ * <p>Entries lie in insertion order at <i>positions</i> of {@code entries}, and are found through {@link Chains}. There
+ * is a bucket for each position. A method that seeks a position returns a negative number if there is none.
  *
- * <p>Removal closes the gap in the index, and leaves a <i>hole</i> (a null key) in the entries. Both ends of a run of
- * holes keep the run's length in {@code hashes}, so iteration crosses it in one step. When the entries run out they are
- * packed into arrays that fit the live ones, which may be larger or smaller. Only that moves an entry.
+ * <p><b>The bound.</b> No chain of a {@linkplain Placement quick} table is longer than {@link #CHAIN_LIMIT}. A bucket is
+ * the top bits of a hash, so growing only splits chains. They get longer in two places, {@link #append} and a
+ * {@link #rebuild} into fewer buckets, and each turns the table keyed instead of passing the limit.
+ *
+ * <p>Removal leaves a <i>hole</i> (a null key). Both ends of a run of holes keep the run's length as their link, so
+ * iteration crosses it in one step. Only a rebuild closes holes and moves entries. What must follow an entry through
+ * that holds its <i>serial</i>, the number of entries that were ever added before it.
  */
-final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object> {
+final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object> extends Placement {
     static final int ABSENT = -1;
+    static final int CHAIN_LIMIT = 16;
 
-    /** The index has two cells for each entry, and no array has 2^31. */
+    /** A map has two array elements for each entry, and no array has 2^31. */
     static final int MAX_CAPACITY = 1 << 29;
 
     private static final int MIN_CAPACITY = 8;
     private static final Object NULL_KEY = new Object();
-    private static final int[] NO_INDEX = {0};
-    private static final int[] NO_HASHES = {};
-    private static final Object[] NO_ENTRIES = {};
 
-    final Funnel<Object> funnel;
+    // Tables share these, which is safe only because they have no element to write to.
+    private static final int[] NO_HEADS = {};
+    private static final long[] NO_LONGS = {};
+    private static final Object[] NO_ENTRIES = {};
 
     /** 1 if each key is followed by a value, and 0 if not. */
     private final int entryShift;
 
+    private final int minCapacity;
     private final int maxCapacity;
-    private int expectedSize;
 
-    /** Drawn at the first write, so that an empty table costs next to nothing. */
-    private @Nullable SipHashKey secret;
-
-    private int[] index = NO_INDEX;
-    private int[] hashes = NO_HASHES;
+    private int[] heads = NO_HEADS;
+    private long[] links = NO_LONGS;
     private @Nullable Object[] entries = NO_ENTRIES;
     private int end;
     private int size;
     private int modCount;
 
+    /** The serials of the positions that were filled when holes were last closed. */
+    private long[] movedSerials = NO_LONGS;
+
+    /** What each later position is short of its serial. */
+    private long serialOffset;
+
     OrderedTable(Funnel<Object> funnel, boolean hasValues, int expectedSize, int maxCapacity) {
-        this.funnel = funnel;
+        super(funnel);
         this.entryShift = hasValues ? 1 : 0;
-        this.expectedSize = KeyHashing.checkExpectedSize(expectedSize);
         this.maxCapacity = maxCapacity;
+        this.minCapacity = capacityFor(KeyHashing.checkExpectedSize(expectedSize), MIN_CAPACITY, maxCapacity);
+    }
+
+    OrderedTable(Funnel<Object> funnel, boolean hasValues) {
+        this(funnel, hasValues, 0, MAX_CAPACITY);
     }
 
     int size() {
         return size;
+    }
+
+    boolean hasValues() {
+        return entryShift == 1;
     }
 
     int modCount() {
@@ -69,106 +84,135 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         }
     }
 
-    /** Hashes a key that may be about to be added. */
-    int hash(K key) {
-        if (secret == null) {
-            secret = TableSecrets.next();
-        }
-        return key == null ? 0 : KeyHashing.hash(secret, funnel, key);
-    }
-
-    /** The position of any object, or {@link #ABSENT}. Writes nothing. */
+    /** The position of any object. Writes nothing. */
     int find(@Nullable Object key) {
-        SipHashKey drawn = secret;
-        if (drawn == null) {
-            return ABSENT;
-        }
-        long hash = key == null ? 0 : KeyHashing.hashToFind(drawn, funnel, key);
+        long hash = hashToFind(key);
         return hash == KeyHashing.UNSUPPORTED ? ABSENT : find(key, (int) hash);
     }
 
+    /** The position of a key, or else a <i>miss</i>: the complement of the number of entries that were examined. */
     int find(@Nullable Object key, int hash) {
         Object wanted = key == null ? NULL_KEY : key;
-        int[] cells = index;
-        int mask = cells.length - 1;
-        for (int slot = hash; ; slot++) {
-            int cell = cells[slot & mask];
-            if (cell == 0) {
-                return ABSENT;
-            }
-            if (((cell ^ hash) & ~mask) == 0) {
-                int position = (cell & mask) - 1;
-                Object candidate = entries[position << entryShift];
-                if (candidate == wanted || wanted.equals(candidate)) {
-                    return position;
+        int bucket = Chains.bucket(heads, hash);
+        int examined = 0;
+        for (int cell = bucket < heads.length ? heads[bucket] : 0; cell != 0; examined++) {
+            long link = links[cell - 1];
+            if (Chains.hashOf(link) == hash) {
+                Object candidate = entries[(cell - 1) << entryShift];
+                if (candidate == wanted || wanted.equals(candidate) || AsciiCase.joins(funnel, wanted, candidate)) {
+                    return cell - 1;
                 }
             }
+            cell = Chains.older(link, cell);
         }
+        return ~examined;
     }
 
-    /** The position of a key if it has the given value, or {@link #ABSENT}. */
+    /** The position of a key if it has the given value. */
     int findEntry(@Nullable Object key, @Nullable Object value) {
         int position = find(key);
-        return position != ABSENT && Objects.equals(valueAt(position), value) ? position : ABSENT;
+        return position >= 0 && Objects.equals(valueAt(position), value) ? position : ABSENT;
     }
 
-    /** Adds a key that is absent, and returns its position. */
-    int append(K key, int hash) {
-        if (end == hashes.length) {
-            makeRoom();
-        }
+    /** Adds a key, given its hash and its miss since the table last changed, and returns its position. */
+    int append(K key, int hash, int miss) {
+        int placed = end == links.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash) : hash;
         int position = end++;
-        hashes[position] = hash;
         entries[position << entryShift] = key == null ? NULL_KEY : key;
-        link(position);
+        Chains.add(heads, links, position, placed);
         size++;
         modCount++;
         return position;
     }
 
+    /** Adds a key that cannot be hashed yet. Iteration shows it, but no search finds it. */
+    int appendUnplaced(K key) {
+        if (!isKeyed()) { // Now, since turning later would hash this key.
+            rebuild(capacityFor(size + 1), true);
+        }
+        return append(key, size * MULTIPLIER, ABSENT);
+    }
+
+    /** Makes room in a new table for so many entries, which unlike the expected size it may give back later. */
+    void reserve(int count) {
+        if (count > 0) {
+            rebuild(capacityFor(count), false);
+        }
+    }
+
     /** Takes the result of a search, and tells whether it had found something. */
     boolean removeIfPresent(int position) {
-        if (position == ABSENT) {
+        if (position < 0) {
             return false;
         }
         removeAt(position);
         return true;
     }
 
-    void removeAt(int position) {
-        unlink(position);
-        entries[position << entryShift] = null;
-        entries[(position << entryShift) + entryShift] = null;
-        int before = position > 0 ? holesAt(position - 1) : 0;
-        int after = holesAt(position + 1);
-        hashes[position - before] = before + 1 + after;
-        hashes[position + after] = before + 1 + after;
-        size--;
-        modCount++;
+    /** Removes an entry, and returns the position of the one that followed it. */
+    int removeAt(int position) {
+        int current = position;
+        if (isMostlyEmpty()) { // First, so that running out of memory removes nothing.
+            long serial = serialAt(position);
+            shrink();
+            current = positionOf(serial);
+        }
+        return unlink(current);
+    }
+
+    /** Removes every entry but those at the given positions, and tells whether there were any. */
+    boolean retain(BitSet positions) {
+        int before = size;
+        for (int position = first(); position >= 0; ) {
+            position = positions.get(position) ? after(position) : unlink(position);
+        }
+        if (size != before && isMostlyEmpty()) {
+            shrink();
+        }
+        return size != before;
     }
 
     void clear() {
-        index = NO_INDEX;
-        hashes = NO_HASHES;
-        entries = NO_ENTRIES;
+        if (links.length > minCapacity) {
+            heads = NO_HEADS;
+            links = NO_LONGS;
+            entries = NO_ENTRIES;
+        } else if (end > 0) {
+            Arrays.fill(heads, 0);
+            Arrays.fill(entries, 0, end << entryShift, null);
+        }
+        forgetKeyClass();
+        movedSerials = NO_LONGS;
+        serialOffset += end;
         end = 0;
         size = 0;
         modCount++;
     }
 
-    /** The first position, or {@link #ABSENT}. */
     int first() {
         return after(-1);
     }
 
-    /** The position that follows an entry's, or {@link #ABSENT}. */
-    int after(int position) {
-        int next = position + 1 + holesAt(position + 1);
-        return next < end ? next : ABSENT;
+    int last() {
+        return size == 0 ? ABSENT : end - 1 - holesAt(end - 1);
     }
 
-    int hashAt(int position) {
-        return hashes[position];
+    /** The position that follows an entry's. */
+    int after(int position) {
+        int next = position + 1 + holesAt(position + 1);
+        return next > position && next < end ? next : ABSENT;
+    }
+
+    long serialAt(int position) {
+        return position < movedSerials.length ? movedSerials[position] : serialOffset + position;
+    }
+
+    /** Where the entry with a serial is now, unless it was removed. */
+    int positionOf(long serial) {
+        int position = serial - serialOffset >= movedSerials.length
+                ? (int) (serial - serialOffset)
+                : Arrays.binarySearch(movedSerials, serial);
+        return position >= 0 && entries[position << entryShift] != null ? position : ABSENT;
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Null only if K allowed it in.
@@ -189,81 +233,104 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return old;
     }
 
+    private int unlink(int position) {
+        int next = after(position);
+        Chains.remove(heads, links, position);
+        entries[position << entryShift] = null;
+        entries[(position << entryShift) + entryShift] = null;
+        int before = position > 0 ? holesAt(position - 1) : 0;
+        int after = holesAt(position + 1);
+        links[position - before] = before + 1L + after;
+        links[position + after] = before + 1L + after;
+        size--;
+        modCount++;
+        return next;
+    }
+
     /** The length of the run of holes that starts or ends at a position. */
     private int holesAt(int position) {
-        return position < end && entries[position << entryShift] == null ? hashes[position] : 0;
+        return position < end && entries[position << entryShift] == null ? (int) links[position] : 0;
     }
 
-    private void link(int position) {
-        int mask = index.length - 1;
-        int hash = hashes[position];
-        int slot = hash & mask;
-        while (index[slot] != 0) {
-            slot = (slot + 1) & mask;
-        }
-        index[slot] = (hash & ~mask) | (position + 1);
-    }
-
-    /** Empties a position's cell, and moves back each later cell that probed past it (Knuth's algorithm 6.4 R). */
-    private void unlink(int position) {
-        int mask = index.length - 1;
-        int gap = hashes[position] & mask;
-        while ((index[gap] & mask) != position + 1) {
-            gap = (gap + 1) & mask;
-        }
-        for (int slot = (gap + 1) & mask; index[slot] != 0; slot = (slot + 1) & mask) {
-            int home = hashes[(index[slot] & mask) - 1];
-            if (((slot - home) & mask) >= ((slot - gap) & mask)) {
-                index[gap] = index[slot];
-                gap = slot;
+    /** Sees to it that the table, and the key's chain, can take one more. Returns the hash that the key has then. */
+    private int prepareFor(K key, int hash) {
+        boolean wasKeyed = isKeyed();
+        if (end == links.length) {
+            if (size == maxCapacity) {
+                throw new IllegalStateException(
+                        "The table is full: it cannot hold more than " + maxCapacity + " entries");
             }
+            rebuild(capacityFor(size + size / 4 + 1), false);
         }
-        index[gap] = 0;
+        if (!isKeyed() && Chains.length(heads[Chains.bucket(heads, hash)], links) >= CHAIN_LIMIT) {
+            rebuild(links.length, true);
+        }
+        return isKeyed() == wasKeyed ? hash : hash(key);
     }
 
-    /** Allocates everything before it changes anything, so that running out of memory leaves the table whole. */
-    private void makeRoom() {
-        if (size == maxCapacity) {
-            throw new IllegalStateException("The table is full: it cannot hold more than " + maxCapacity + " entries");
-        }
-        int capacity = capacityFor(Math.max(expectedSize, size + size / 4 + 1));
-        int indexLength = Integer.highestOneBit(capacity - 1) << 2;
-        boolean indexStillHolds = size == end && indexLength == index.length;
-        int[] newIndex = indexStillHolds ? index : new int[indexLength];
-        int[] newHashes = new int[capacity];
+    /** Far enough below where it grows that the rebuilds cost each operation a constant. */
+    private boolean isMostlyEmpty() {
+        return size <= links.length / 8 && links.length > minCapacity;
+    }
+
+    private void shrink() {
+        rebuild(capacityFor(2 * size), false);
+    }
+
+    /** Makes everything before it changes anything, so that running out of memory leaves the table whole. */
+    private void rebuild(int capacity, boolean isFlooded) {
+        long[] newLinks = new long[capacity];
         @Nullable Object[] newEntries = new Object[capacity << entryShift];
-
-        packInto(newHashes, newEntries);
-        index = newIndex;
-        hashes = newHashes;
-        entries = newEntries;
-        end = size;
-        expectedSize = 0;
-        if (!indexStillHolds) {
-            for (int position = 0; position < size; position++) {
-                link(position);
-            }
+        long[] newSerials = packInto(newLinks, newEntries);
+        int[] newHeads = Chains.build(newLinks, size);
+        if (isFlooded || (!isKeyed() && capacity < links.length && Chains.longest(newHeads, newLinks) > CHAIN_LIMIT)) {
+            hashAgainByKey(newLinks, newEntries);
+            newHeads = Chains.build(newLinks, size);
+            turnKeyed();
         }
+        heads = newHeads;
+        links = newLinks;
+        entries = newEntries;
+        movedSerials = newSerials;
+        serialOffset += end - size;
+        end = size;
+        modCount++;
     }
 
-    private void packInto(int[] newHashes, @Nullable Object[] newEntries) {
+    /** Copies the entries without their holes, and returns what {@link #movedSerials} must then be. */
+    private long[] packInto(long[] newLinks, @Nullable Object[] newEntries) {
         if (size == end) {
-            System.arraycopy(hashes, 0, newHashes, 0, size);
+            System.arraycopy(links, 0, newLinks, 0, size);
             System.arraycopy(entries, 0, newEntries, 0, size << entryShift);
-            return;
+            return movedSerials;
         }
+        long[] serials = new long[size];
         int to = 0;
-        for (int from = first(); from != ABSENT; from = after(from), to++) {
-            newHashes[to] = hashes[from];
+        for (int from = first(); from >= 0; from = after(from), to++) {
+            serials[to] = serialAt(from);
+            newLinks[to] = links[from];
             newEntries[to << entryShift] = entries[from << entryShift];
             newEntries[(to << entryShift) + entryShift] = entries[(from << entryShift) + entryShift];
         }
+        return serials;
     }
 
-    /** The next of 8, 12, 16, 24, 32 and so on: half steps waste less memory than doubling. */
+    /** Keys that were placed by SipHash all along keep their hashes. */
+    private void hashAgainByKey(long[] newLinks, @Nullable Object[] newEntries) {
+        for (int position = 0; position < size; position++) {
+            Object key = Objects.requireNonNull(newEntries[position << entryShift]);
+            if (isPlacedQuickly(key)) {
+                newLinks[position] = Chains.link(keyedHash(key), 0);
+            }
+        }
+    }
+
     private int capacityFor(int wanted) {
-        int atLeast = Math.max(MIN_CAPACITY, Math.min(wanted, maxCapacity));
-        int step = Integer.highestOneBit(atLeast - 1) / 2;
-        return (atLeast + step - 1) & -step;
+        return capacityFor(wanted, minCapacity, maxCapacity);
+    }
+
+    /** The next power of two, within limits. */
+    private static int capacityFor(int wanted, int min, int max) {
+        return Integer.highestOneBit(Math.max(min, Math.min(wanted, max)) - 1) << 1;
     }
 }

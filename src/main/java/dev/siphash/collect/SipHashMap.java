@@ -1,9 +1,12 @@
 package dev.siphash.collect;
 
-import static dev.siphash.collect.OrderedTable.ABSENT;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.Collection;
 import java.util.Map;
@@ -23,9 +26,16 @@ import org.jspecify.annotations.Nullable;
  * assert hits.get(new Route("example.org", 443)) == 1;
  * }</pre>
  *
- * <p>Keys are compared with {@code equals}, but their {@code hashCode} is not used. Each map hashes a key's contents
- * under a secret of its own, through {@link Funnel#standard()} or the funnel that you give it. Adding a key that the
- * funnel cannot take throws {@link IllegalArgumentException}, and looking one up finds nothing.
+ * <p><b>The guarantee.</b> Every operation, a miss included, examines at most 16 entries, or else finds its entries by
+ * SipHash under a secret of this map's own, where nobody can choose keys that collide. A map starts <i>quick</i>: it
+ * places strings, boxes, {@code UUID}s, enums, {@code java.time} values and records of these by their {@code hashCode},
+ * and other keys by SipHash. Before a 17th key would join one bucket, the map turns <i>keyed</i> for good, and places
+ * every key by SipHash. That one operation takes time in proportion to the size, as growing does.
+ *
+ * <p>Keys are compared with {@code equals}, and hashed through {@link Funnel#standard()} or the funnel that you give. A
+ * map with any other funnel than the standard one is keyed from the start, and never places a key by its
+ * {@code hashCode}. Adding a key that the funnel cannot take throws {@link IllegalArgumentException}, and looking one up
+ * finds nothing.
  *
  * <p>Otherwise it acts like {@link java.util.LinkedHashMap}: it iterates in insertion order, accepts null keys and
  * values, and has fail-fast iterators. A funnel is never given a null key. If a funnel or a mapping function throws,
@@ -33,14 +43,17 @@ import org.jspecify.annotations.Nullable;
  * 2<sup>29</sup> entries throws {@link IllegalStateException}.
  *
  * <p>Reads write nothing, so a safely published map serves many readers. For writers on several threads use
- * {@link ConcurrentSipHashMap}. The map is not serializable.
+ * {@link ConcurrentSipHashMap}. The map is serializable if its keys, values and funnel are.
  *
  * @param <K> the type of key
  * @param <V> the type of value
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
-public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Object> extends AbstractMap<K, V> {
-    final OrderedTable<K, V> table;
+public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Object> extends AbstractMap<K, V>
+        implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    transient OrderedTable<K, V> table;
 
     /** Makes an empty map for the keys that {@link Funnel#standard()} takes. */
     public SipHashMap() {
@@ -50,7 +63,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     /**
      * Makes an empty map for the keys that {@link Funnel#standard()} takes.
      *
-     * @param expectedSize how many entries it holds before it has to grow
+     * @param expectedSize how many entries it holds before it has to grow; it never shrinks below that
      * @throws IllegalArgumentException if the size is negative
      */
     public SipHashMap(int expectedSize) {
@@ -63,22 +76,78 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      * @param funnel puts the fields that a key's {@code equals} compares
      */
     public SipHashMap(Funnel<? super K> funnel) {
-        this(KeyHashing.erase(funnel), 0);
+        this(funnel, 0);
     }
 
     /**
-     * Copies a map, under a new secret.
+     * Copies a map. The copy shares no secret with it.
      *
-     * @param source the entries; if it is one of this package's maps, its funnel is kept, so adding a key of a wider
-     * type than the source's may throw {@link ClassCastException}
+     * @param source the entries; if it is one of this package's maps, its funnel is kept, and whether it ignores
+     *     case; adding a key of a wider type than the source's may then throw {@link ClassCastException}
      */
     public SipHashMap(Map<? extends K, ? extends V> source) {
-        this(KeyHashing.funnelOf(source), source.size());
+        this(KeyHashing.funnelOf(source), 0);
+        table.reserve(source.size());
         putAll(source);
     }
 
-    private SipHashMap(Funnel<Object> funnel, int expectedSize) {
-        table = new OrderedTable<>(funnel, true, expectedSize, OrderedTable.MAX_CAPACITY);
+    /**
+     * Makes an empty map for keys of any type.
+     *
+     * @param funnel puts the fields that a key's {@code equals} compares
+     * @param expectedSize how many entries it holds before it has to grow; it never shrinks below that
+     * @throws IllegalArgumentException if the size is negative
+     */
+    public SipHashMap(Funnel<? super K> funnel, int expectedSize) {
+        table = new OrderedTable<>(KeyHashing.erase(funnel), true, expectedSize, OrderedTable.MAX_CAPACITY);
+    }
+
+    /**
+     * Makes an empty map in which {@code A} to {@code Z} are the same as {@code a} to {@code z}, as in header names. It
+     * keeps a key's first spelling, and is keyed from the start. Its views and copies ignore case too.
+     *
+     * <pre>{@code
+     * Map<String, String> headers = SipHashMap.ignoringAsciiCase();
+     * headers.put("Host", "example.org");
+     * assert headers.containsKey("HOST");
+     * }</pre>
+     *
+     * <p>As with a {@code TreeMap} that ignores case, {@code equals} and {@code hashCode} keep their contract only among
+     * maps that spell their keys alike.
+     *
+     * @param <V> the type of value
+     * @return the map
+     */
+    public static <V extends @Nullable Object> SipHashMap<String, V> ignoringAsciiCase() {
+        return new SipHashMap<>(AsciiCase.FUNNEL);
+    }
+
+    /** {@return an unmodifiable copy of the eldest entry, or null if the map is empty} */
+    public Map.@Nullable Entry<K, V> firstEntry() {
+        return snapshot(table.first());
+    }
+
+    /** {@return an unmodifiable copy of the newest entry, or null if the map is empty} */
+    public Map.@Nullable Entry<K, V> lastEntry() {
+        return snapshot(table.last());
+    }
+
+    /**
+     * Removes the eldest entry.
+     *
+     * @return an unmodifiable copy of it, or null if the map is empty
+     */
+    public Map.@Nullable Entry<K, V> pollFirstEntry() {
+        return poll(table.first());
+    }
+
+    /**
+     * Removes the newest entry.
+     *
+     * @return an unmodifiable copy of it, or null if the map is empty
+     */
+    public Map.@Nullable Entry<K, V> pollLastEntry() {
+        return poll(table.last());
     }
 
     @Override
@@ -88,7 +157,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
 
     @Override
     public boolean containsKey(@Nullable Object key) {
-        return table.find(key) != ABSENT;
+        return table.find(key) >= 0;
     }
 
     @Override
@@ -104,7 +173,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     @Override
     public @Nullable V getOrDefault(@Nullable Object key, @Nullable V defaultValue) {
         int position = table.find(key);
-        return position == ABSENT ? defaultValue : table.valueAt(position);
+        return position < 0 ? defaultValue : table.valueAt(position);
     }
 
     @Override
@@ -137,13 +206,13 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     @Override
     public @Nullable V replace(K key, V value) {
         int position = table.find(key);
-        return position == ABSENT ? null : table.setValueAt(position, value);
+        return position < 0 ? null : table.setValueAt(position, value);
     }
 
     @Override
     public boolean replace(K key, V oldValue, V newValue) {
         int position = table.findEntry(key, oldValue);
-        if (position == ABSENT) {
+        if (position < 0) {
             return false;
         }
         table.setValueAt(position, newValue);
@@ -173,7 +242,8 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
         int position = table.find(key);
         V old = valueOrNull(position);
         int modCount = table.modCount();
-        return old == null ? null : settle(position, key, table.hashAt(position), modCount, function.apply(key, old));
+        int unusedHash = 0; // Nothing is added.
+        return old == null ? null : settle(position, key, unusedHash, modCount, function.apply(key, old));
     }
 
     @Override
@@ -200,7 +270,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     public void forEach(BiConsumer<? super K, ? super V> action) {
         requireNonNull(action, "action");
         int modCount = table.modCount();
-        for (int position = table.first(); position != ABSENT; position = table.after(position)) {
+        for (int position = table.first(); position >= 0; position = table.after(position)) {
             action.accept(table.keyAt(position), table.valueAt(position));
             table.checkUnchangedSince(modCount);
         }
@@ -210,7 +280,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     public void replaceAll(BiFunction<? super K, ? super V, ? extends V> function) {
         requireNonNull(function, "function");
         int modCount = table.modCount();
-        for (int position = table.first(); position != ABSENT; position = table.after(position)) {
+        for (int position = table.first(); position >= 0; position = table.after(position)) {
             V value = function.apply(table.keyAt(position), table.valueAt(position));
             table.checkUnchangedSince(modCount);
             table.setValueAt(position, value);
@@ -237,13 +307,23 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
         return new TableViews.Entries<>(table);
     }
 
+    private Map.@Nullable Entry<K, V> snapshot(int position) {
+        return position < 0 ? null : new SimpleImmutableEntry<>(table.keyAt(position), table.valueAt(position));
+    }
+
+    private Map.@Nullable Entry<K, V> poll(int position) {
+        Entry<K, V> entry = snapshot(position);
+        table.removeIfPresent(position);
+        return entry;
+    }
+
     private @Nullable V valueOrNull(int position) {
-        return position == ABSENT ? null : table.valueAt(position);
+        return position < 0 ? null : table.valueAt(position);
     }
 
     /** Sets the value at the result of a search, and returns the old one. */
     private @Nullable V store(int position, K key, int hash, V value) {
-        return table.setValueAt(position == ABSENT ? table.append(key, hash) : position, value);
+        return table.setValueAt(position < 0 ? table.append(key, hash, position) : position, value);
     }
 
     /** Applies what a remapping function returned, where null means removal. */
@@ -255,5 +335,32 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
             store(position, key, hash, value);
         }
         return value;
+    }
+
+    /**
+     * Writes the funnel and the contents, but no secret or hash.
+     *
+     * @param out the stream
+     * @throws IOException if the stream fails, or something is not serializable
+     * @serialData a byte for the funnel (0 standard, 1 ignoring ASCII case, 2 the object that follows), the size as an
+     *     {@code int}, and then each key and its value, in order
+     */
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        SerialForm.write(out, table);
+    }
+
+    /**
+     * Places every key afresh.
+     *
+     * @param in the stream
+     * @throws IOException if the stream fails or is invalid
+     * @throws ClassNotFoundException if it names a class that is missing
+     */
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        table = new OrderedTable<>(KeyHashing.STANDARD, true); // The funnel may lead back here.
+        table = new OrderedTable<>(SerialForm.readFunnel(in), true);
+        SerialForm.read(in, table);
     }
 }

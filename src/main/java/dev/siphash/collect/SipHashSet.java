@@ -1,24 +1,29 @@
 package dev.siphash.collect;
 
-import static dev.siphash.collect.OrderedTable.ABSENT;
-
 import dev.siphash.Funnel;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.util.AbstractSet;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.Set;
 import java.util.Spliterator;
-import java.util.Spliterators;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A hash set that stays fast whatever elements an attacker chooses. It treats its elements as {@link SipHashMap} treats
- * its keys, and iterates in insertion order.
+ * its keys, with the same guarantee, and iterates in insertion order. It is serializable if its elements and funnel are.
  *
  * @param <E> the type of element
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
-public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E> {
-    final OrderedTable<E, ?> table;
+public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E> implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    transient OrderedTable<E, ?> table;
 
     /** Makes an empty set for the values that {@link Funnel#standard()} takes. */
     public SipHashSet() {
@@ -28,7 +33,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
     /**
      * Makes an empty set for the values that {@link Funnel#standard()} takes.
      *
-     * @param expectedSize how many elements it holds before it has to grow
+     * @param expectedSize how many elements it holds before it has to grow; it never shrinks below that
      * @throws IllegalArgumentException if the size is negative
      */
     public SipHashSet(int expectedSize) {
@@ -41,22 +46,35 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      * @param funnel puts the fields that an element's {@code equals} compares
      */
     public SipHashSet(Funnel<? super E> funnel) {
-        this(KeyHashing.erase(funnel), 0);
+        this(funnel, 0);
     }
 
     /**
-     * Copies a collection, under a new secret.
+     * Copies a collection. The copy shares no secret with it.
      *
      * @param source the elements; if it is a {@code SipHashSet}, or the key set of one of this package's maps, its
      *     funnel is kept, as in {@link SipHashMap#SipHashMap(java.util.Map)}
      */
     public SipHashSet(Collection<? extends E> source) {
-        this(KeyHashing.funnelOf(source), source.size());
+        this(KeyHashing.funnelOf(source), 0);
+        table.reserve(source.size());
         addAll(source);
     }
 
-    private SipHashSet(Funnel<Object> funnel, int expectedSize) {
-        table = new OrderedTable<>(funnel, false, expectedSize, OrderedTable.MAX_CAPACITY);
+    /**
+     * Makes an empty set for elements of any type.
+     *
+     * @param funnel puts the fields that an element's {@code equals} compares
+     * @param expectedSize how many elements it holds before it has to grow; it never shrinks below that
+     * @throws IllegalArgumentException if the size is negative
+     */
+    public SipHashSet(Funnel<? super E> funnel, int expectedSize) {
+        table = new OrderedTable<>(KeyHashing.erase(funnel), false, expectedSize, OrderedTable.MAX_CAPACITY);
+    }
+
+    /** {@return an empty set that treats strings as {@link SipHashMap#ignoringAsciiCase()} treats its keys} */
+    public static SipHashSet<String> ignoringAsciiCase() {
+        return new SipHashSet<>(AsciiCase.FUNNEL);
     }
 
     @Override
@@ -66,16 +84,17 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
 
     @Override
     public boolean contains(@Nullable Object element) {
-        return table.find(element) != ABSENT;
+        return table.find(element) >= 0;
     }
 
     @Override
     public boolean add(E element) {
         int hash = table.hash(element);
-        if (table.find(element, hash) != ABSENT) {
+        int position = table.find(element, hash);
+        if (position >= 0) {
             return false;
         }
-        table.append(element, hash);
+        table.append(element, hash, position);
         return true;
     }
 
@@ -91,11 +110,57 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
 
     @Override
     public Iterator<E> iterator() {
-        return new TableIterator<>(table, table::keyAt);
+        return view().iterator();
+    }
+
+    @Override
+    public void forEach(Consumer<? super E> action) {
+        view().forEach(action);
+    }
+
+    @Override
+    public boolean removeAll(Collection<?> others) {
+        return view().removeAll(others);
+    }
+
+    @Override
+    public boolean retainAll(Collection<?> others) {
+        return view().retainAll(others);
     }
 
     @Override
     public Spliterator<E> spliterator() {
-        return Spliterators.spliterator(this, TableViews.ORDERED_SET);
+        return view().spliterator();
+    }
+
+    private Set<E> view() {
+        return new TableViews.Keys<>(table);
+    }
+
+    /**
+     * Writes the funnel and the contents, but no secret or hash.
+     *
+     * @param out the stream
+     * @throws IOException if the stream fails, or something is not serializable
+     * @serialData a byte for the funnel (0 standard, 1 ignoring ASCII case, 2 the object that follows), the size as an
+     *     {@code int}, and then each element, in order
+     */
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        SerialForm.write(out, table);
+    }
+
+    /**
+     * Places every key afresh.
+     *
+     * @param in the stream
+     * @throws IOException if the stream fails or is invalid
+     * @throws ClassNotFoundException if it names a class that is missing
+     */
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        table = new OrderedTable<>(KeyHashing.STANDARD, false); // The funnel may lead back here.
+        table = new OrderedTable<>(SerialForm.readFunnel(in), false);
+        SerialForm.read(in, table);
     }
 }

@@ -24,13 +24,13 @@ final class TableIterator<T extends @Nullable Object> implements Iterator<T> {
 
     @Override
     public boolean hasNext() {
-        return next != ABSENT;
+        return next >= 0;
     }
 
     @Override
     public T next() {
         table.checkUnchangedSince(expectedModCount);
-        if (next == ABSENT) {
+        if (next < 0) {
             throw new NoSuchElementException();
         }
         current = next;
@@ -44,7 +44,7 @@ final class TableIterator<T extends @Nullable Object> implements Iterator<T> {
             throw new IllegalStateException("remove() must follow next()");
         }
         table.checkUnchangedSince(expectedModCount);
-        table.removeAt(current);
+        next = table.removeAt(current);
         expectedModCount = table.modCount();
         current = ABSENT;
     }

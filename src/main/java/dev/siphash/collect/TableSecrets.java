@@ -4,7 +4,7 @@ import dev.siphash.SipHashKey;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each table its own secret. Tables that shared one would go quadratic when one is poured into another. */
+/** Gives each table its own secret. Then what leaks from one table is of no use against another. */
 final class TableSecrets {
     private static final AtomicLong COUNTER = new AtomicLong();
 

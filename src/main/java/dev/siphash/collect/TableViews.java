@@ -1,22 +1,34 @@
 package dev.siphash.collect;
 
 import static dev.siphash.collect.OrderedTable.ABSENT;
+import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
 import java.util.AbstractCollection;
 import java.util.AbstractSet;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The keys, values and entries of a {@link SipHashMap}. */
+/** The keys, values and entries of a table. */
 final class TableViews {
-    static final int ORDERED_SET = Spliterator.ORDERED | Spliterator.DISTINCT;
-
     private TableViews() {}
+
+    private static <T extends @Nullable Object> void forEach(
+            OrderedTable<?, ?> table, IntFunction<T> elementAt, Consumer<? super T> action) {
+        requireNonNull(action, "action");
+        int modCount = table.modCount();
+        for (int position = table.first(); position >= 0; position = table.after(position)) {
+            action.accept(elementAt.apply(position));
+            table.checkUnchangedSince(modCount);
+        }
+    }
 
     private abstract static class SetView<K extends @Nullable Object, V extends @Nullable Object, T>
             extends AbstractSet<T> {
@@ -28,6 +40,8 @@ final class TableViews {
 
         abstract int positionOf(@Nullable Object element);
 
+        abstract T elementAt(int position);
+
         @Override
         public int size() {
             return table.size();
@@ -35,7 +49,7 @@ final class TableViews {
 
         @Override
         public boolean contains(@Nullable Object element) {
-            return positionOf(element) != ABSENT;
+            return positionOf(element) >= 0;
         }
 
         @Override
@@ -44,13 +58,50 @@ final class TableViews {
         }
 
         @Override
+        public boolean removeAll(Collection<?> others) {
+            if (KeyHashing.mayAsk(others, table.funnel)) {
+                return super.removeAll(others);
+            }
+            int before = size();
+            for (Object element : others.toArray()) { // A copy, as it may be a view of this table.
+                remove(element);
+            }
+            return size() != before;
+        }
+
+        @Override
+        public boolean retainAll(Collection<?> others) {
+            if (KeyHashing.mayAsk(others, table.funnel)) {
+                return super.retainAll(others);
+            }
+            BitSet kept = new BitSet();
+            for (Object element : others) {
+                int position = positionOf(element);
+                if (position >= 0) {
+                    kept.set(position);
+                }
+            }
+            return table.retain(kept);
+        }
+
+        @Override
         public void clear() {
             table.clear();
         }
 
         @Override
+        public Iterator<T> iterator() {
+            return new TableIterator<>(table, this::elementAt);
+        }
+
+        @Override
+        public void forEach(Consumer<? super T> action) {
+            TableViews.forEach(table, this::elementAt, action);
+        }
+
+        @Override
         public Spliterator<T> spliterator() {
-            return Spliterators.spliterator(this, ORDERED_SET);
+            return Spliterators.spliterator(this, Spliterator.ORDERED | Spliterator.DISTINCT);
         }
     }
 
@@ -66,8 +117,8 @@ final class TableViews {
         }
 
         @Override
-        public Iterator<K> iterator() {
-            return new TableIterator<>(table, table::keyAt);
+        K elementAt(int position) {
+            return table.keyAt(position);
         }
 
         @Override
@@ -90,8 +141,8 @@ final class TableViews {
         }
 
         @Override
-        public Iterator<Map.Entry<K, V>> iterator() {
-            return new TableIterator<>(table, position -> new LiveEntry<>(table, position));
+        Map.Entry<K, V> elementAt(int position) {
+            return new LiveEntry<>(table, position);
         }
     }
 
@@ -118,71 +169,24 @@ final class TableViews {
         }
 
         @Override
+        public void forEach(Consumer<? super V> action) {
+            TableViews.forEach(table, table::valueAt, action);
+        }
+
+        @Override
         public Spliterator<V> spliterator() {
             return Spliterators.spliterator(this, Spliterator.ORDERED);
         }
-    }
 
-    /** Reads and writes through while its key is in the table, even if it moves. After that it keeps its value. */
-    private static final class LiveEntry<K extends @Nullable Object, V extends @Nullable Object>
-            implements Map.Entry<K, V> {
-        private final OrderedTable<K, V> table;
-        private final K key;
-        private final int hash;
-        private final int position;
-        private final int modCount;
-        private V lastSeen;
-
-        LiveEntry(OrderedTable<K, V> table, int position) {
-            this.table = table;
-            this.key = table.keyAt(position);
-            this.hash = table.hashAt(position);
-            this.position = position;
-            this.modCount = table.modCount();
-            this.lastSeen = table.valueAt(position);
-        }
-
-        @Override
-        public K getKey() {
-            return key;
-        }
-
-        @Override
-        public V getValue() {
-            int current = locate();
-            if (current != ABSENT) {
-                lastSeen = table.valueAt(current);
-            }
-            return lastSeen;
-        }
-
-        @Override
-        public V setValue(V value) {
-            int current = locate();
-            V old = current == ABSENT ? lastSeen : table.setValueAt(current, value);
-            lastSeen = value;
-            return old;
-        }
-
-        private int locate() {
-            return modCount == table.modCount() ? position : table.find(key, hash);
-        }
-
+        /** The JDK's maps keep one view, which equals itself. Keeping one would make a read write. */
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Map.Entry<?, ?> entry
-                    && Objects.equals(key, entry.getKey())
-                    && Objects.equals(getValue(), entry.getValue());
+            return other instanceof Values<?> values && values.table == table;
         }
 
         @Override
         public int hashCode() {
-            return Objects.hashCode(key) ^ Objects.hashCode(getValue());
-        }
-
-        @Override
-        public String toString() {
-            return key + "=" + getValue();
+            return System.identityHashCode(table);
         }
     }
 }

@@ -9,8 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.Funnel;
 import java.nio.ByteBuffer;
-import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +28,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What both maps, and where it applies the set, do beyond the interfaces' contracts. */
 class CommonBehaviourTest {
-    private static final Funnel<LocalDate> BY_DAY = (date, sink) -> sink.putLong(date.toEpochDay());
-    private static final LocalDate DAY = LocalDate.of(2012, 6, 20);
+    private static final Funnel<Date> BY_TIME = (date, sink) -> sink.putLong(date.getTime());
+    private static final Date DATE = new Date(20120620);
 
     static Stream<Function<Funnel<Object>, Map<Object, Object>>> maps() {
         return Stream.of(SipHashMap::new, ConcurrentSipHashMap::new);
@@ -42,7 +42,7 @@ class CommonBehaviourTest {
         cycle.add(cycle);
         Map<Object, Object> map = factory.apply(Funnel.standard());
         map.put("key", 1);
-        for (Object key : List.of(DAY, new int[0], List.of(1, DAY), cycle)) {
+        for (Object key : List.of(DATE, new int[0], List.of(1, DATE), cycle)) {
             assertThrows(IllegalArgumentException.class, () -> map.put(key, 2));
             assertThrows(IllegalArgumentException.class, () -> map.putIfAbsent(key, 2));
             assertThrows(IllegalArgumentException.class, () -> map.merge(key, 2, (a, b) -> b));
@@ -100,14 +100,14 @@ class CommonBehaviourTest {
 
     @Test
     void copiesKeepTheFunnelOfOneOfOurs() {
-        for (Map<LocalDate, Integer> source :
-                List.<Map<LocalDate, Integer>>of(new SipHashMap<>(BY_DAY), new ConcurrentSipHashMap<>(BY_DAY))) {
-            source.put(DAY, 1);
-            assertEquals(1, new SipHashMap<>(source).get(DAY));
-            assertEquals(1, new ConcurrentSipHashMap<>(source).get(DAY));
-            assertTrue(new SipHashSet<>(new SipHashSet<>(source.keySet())).contains(DAY));
+        for (Map<Date, Integer> source :
+                List.<Map<Date, Integer>>of(new SipHashMap<>(BY_TIME), new ConcurrentSipHashMap<>(BY_TIME))) {
+            source.put(DATE, 1);
+            assertEquals(1, new SipHashMap<>(source).get(DATE));
+            assertEquals(1, new ConcurrentSipHashMap<>(source).get(DATE));
+            assertTrue(new SipHashSet<>(new SipHashSet<>(source.keySet())).contains(DATE));
         }
-        assertThrows(IllegalArgumentException.class, () -> new SipHashMap<>(Map.of(DAY, 1)));
+        assertThrows(IllegalArgumentException.class, () -> new SipHashMap<>(Map.of(DATE, 1)));
     }
 
     @Test
@@ -121,7 +121,7 @@ class CommonBehaviourTest {
         assertThrows(NullPointerException.class, () -> new SipHashMap<>((Funnel<Object>) null));
         assertThrows(NullPointerException.class, () -> new SipHashSet<>((Funnel<Object>) null));
         assertThrows(NullPointerException.class, () -> new ConcurrentSipHashMap<>((Funnel<Object>) null));
-        assertTrue(new SipHashSet<>(BY_DAY).add(DAY));
+        assertTrue(new SipHashSet<>(BY_TIME).add(DATE));
         assertTrue(new SipHashSet<>().add(null));
     }
 
@@ -132,9 +132,10 @@ class CommonBehaviourTest {
             ByteBuffer secret = ByteBuffer.wrap(TableSecrets.next().exportSecret());
             assertTrue(halves.add(secret.getLong()) && halves.add(secret.getLong()));
         }
-        SipHashMap<String, Integer> map = new SipHashMap<>(Map.of("a", 1));
-        SipHashMap<String, Integer> copy = new SipHashMap<>(map);
+        Set<Object> set = new SipHashSet<>(List.of(List.of(1), List.of(2)));
+        Set<Object> copy = new SipHashSet<>(set);
         assertNotEquals(
-                List.of(map.table.hash("a"), map.table.hash("b")), List.of(copy.table.hash("a"), copy.table.hash("b")));
+                set.stream().map(key -> Tables.hash(set, key)).toList(),
+                set.stream().map(key -> Tables.hash(copy, key)).toList());
     }
 }

@@ -51,6 +51,13 @@ class ConcurrentSipHashMapTest {
     }
 
     @Test
+    void aStreamOfAKeySetSurvivesChanges() {
+        Set<Integer> set = ConcurrentSipHashMap.newKeySet();
+        set.addAll(List.of(1, 2, 3));
+        assertTrue(set.stream().peek(element -> set.clear()).toArray().length < 3);
+    }
+
+    @Test
     void removeIfSparesAValueThatChangedMeanwhile() {
         map.put(new Key(1), 1);
         assertFalse(map.entrySet().removeIf(entry -> map.put(entry.getKey(), 2) == 1));

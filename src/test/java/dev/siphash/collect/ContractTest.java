@@ -11,21 +11,48 @@ import com.google.common.collect.testing.TestStringSetGenerator;
 import com.google.common.collect.testing.features.CollectionFeature;
 import com.google.common.collect.testing.features.CollectionSize;
 import com.google.common.collect.testing.features.MapFeature;
+import dev.siphash.Funnel;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import junit.framework.TestResult;
 import junit.framework.TestSuite;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** guava-testlib's suites for Map, Set and ConcurrentMap. */
 class ContractTest {
-    @Test
-    void theMapKeepsItsContract() {
-        assertPasses(MapTestSuiteBuilder.using(generator(SipHashMap::new))
+    /** What has happened to a collection before a suite gets it. */
+    enum State {
+        QUICK,
+        KEYED,
+        /** By a flood that comes after the first element. */
+        TURNED_PART_WAY;
+
+        private static final List<String> FLOOD = Tables.collidingStrings(Tables.LIMIT + 1);
+
+        <T> void fill(T[] elements, Consumer<T> add, Consumer<String> addKey, Set<String> keys) {
+            int before = this == KEYED ? 0 : Math.min(1, elements.length);
+            Arrays.stream(elements, 0, before).forEach(add);
+            if (this != QUICK) {
+                FLOOD.forEach(addKey);
+                FLOOD.forEach(keys::remove);
+            }
+            Arrays.stream(elements, before, elements.length).forEach(add);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theMapKeepsItsContract(State state) {
+        assertPasses(MapTestSuiteBuilder.using(generator(state, SipHashMap::new))
                 .named("SipHashMap")
                 .withFeatures(
                         MapFeature.GENERAL_PURPOSE,
@@ -35,45 +62,68 @@ class ContractTest {
                         MapFeature.FAILS_FAST_ON_CONCURRENT_MODIFICATION,
                         CollectionFeature.SUPPORTS_ITERATOR_REMOVE,
                         CollectionFeature.KNOWN_ORDER,
+                        CollectionFeature.SERIALIZABLE,
                         CollectionSize.ANY)
                 .createTestSuite());
     }
 
-    @Test
-    void theConcurrentMapKeepsItsContract() {
-        assertPasses(ConcurrentMapTestSuiteBuilder.using(generator(ConcurrentSipHashMap::new))
-                .named("ConcurrentSipHashMap")
-                .withFeatures(
-                        MapFeature.GENERAL_PURPOSE, CollectionFeature.SUPPORTS_ITERATOR_REMOVE, CollectionSize.ANY)
-                .createTestSuite());
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theConcurrentMapKeepsItsContract(boolean bare) {
+        Funnel<Object> funnel = bare ? Funnel.standard() : (Funnel<Object> & Serializable) Funnel.standard()::funnel;
+        assertPasses(
+                ConcurrentMapTestSuiteBuilder.using(generator(State.QUICK, () -> new ConcurrentSipHashMap<>(funnel)))
+                        .named("ConcurrentSipHashMap")
+                        .withFeatures(
+                                MapFeature.GENERAL_PURPOSE,
+                                CollectionFeature.SUPPORTS_ITERATOR_REMOVE,
+                                CollectionFeature.SERIALIZABLE,
+                                CollectionSize.ANY)
+                        .createTestSuite());
     }
 
-    @Test
-    void theSetKeepsItsContract() {
-        assertPasses(SetTestSuiteBuilder.using(new TestStringSetGenerator() {
-                    @Override
-                    protected Set<String> create(String[] elements) {
-                        return new SipHashSet<>(Arrays.asList(elements));
-                    }
-                })
-                .named("SipHashSet")
+    @ParameterizedTest
+    @EnumSource
+    void theSetKeepsItsContract(State state) {
+        assertPasses(setSuite(state, SipHashSet::new)
                 .withFeatures(
-                        CollectionFeature.GENERAL_PURPOSE,
                         CollectionFeature.ALLOWS_NULL_VALUES,
                         CollectionFeature.FAILS_FAST_ON_CONCURRENT_MODIFICATION,
-                        CollectionFeature.KNOWN_ORDER,
-                        CollectionSize.ANY)
+                        CollectionFeature.KNOWN_ORDER)
                 .createTestSuite());
     }
 
-    private static TestStringMapGenerator generator(Supplier<Map<String, String>> factory) {
+    @Test
+    void theOtherSetsKeepTheirContract() {
+        assertPasses(setSuite(State.QUICK, ConcurrentSipHashMap::newKeySet).createTestSuite());
+        assertPasses(setSuite(State.QUICK, SipHashSet::ignoringAsciiCase)
+                .withFeatures(CollectionFeature.ALLOWS_NULL_VALUES, CollectionFeature.KNOWN_ORDER)
+                .createTestSuite());
+    }
+
+    private static SetTestSuiteBuilder<String> setSuite(State state, Supplier<Set<String>> factory) {
+        return SetTestSuiteBuilder.using(new TestStringSetGenerator() {
+                    @Override
+                    protected Set<String> create(String[] elements) {
+                        Set<String> set = factory.get();
+                        state.fill(elements, set::add, set::add, set);
+                        return set;
+                    }
+                })
+                .named("set")
+                .withFeatures(CollectionFeature.GENERAL_PURPOSE, CollectionFeature.SERIALIZABLE, CollectionSize.ANY);
+    }
+
+    private static TestStringMapGenerator generator(State state, Supplier<Map<String, String>> factory) {
         return new TestStringMapGenerator() {
             @Override
             protected Map<String, String> create(Map.Entry<String, String>[] entries) {
                 Map<String, String> map = factory.get();
-                for (Map.Entry<String, String> entry : entries) {
-                    map.put(entry.getKey(), entry.getValue());
-                }
+                state.fill(
+                        entries,
+                        entry -> map.put(entry.getKey(), entry.getValue()),
+                        key -> map.put(key, ""),
+                        map.keySet());
                 return map;
             }
         };

@@ -5,21 +5,33 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.testing.Parallel;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
+import java.util.Date;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SipHashMapTest {
-    private final Map<Integer, Integer> map = new SipHashMap<>();
+    private final SipHashMap<Integer, Integer> map = new SipHashMap<>();
 
     private void fill(int from, int to) {
         IntStream.range(from, to).forEach(i -> map.put(i, i));
@@ -75,15 +87,118 @@ class SipHashMapTest {
     }
 
     @Test
-    void aTableThatCannotGrowSaysSoAndKeepsItsContents() {
-        OrderedTable<Integer, Object> table = new OrderedTable<>(KeyHashing.STANDARD, false, 1000, 16);
-        IntStream.range(0, 16).forEach(i -> table.append(i, table.hash(i)));
-        var refusal = assertThrows(IllegalStateException.class, () -> table.append(16, table.hash(16)));
-        assertEquals("The table is full: it cannot hold more than 16 entries", refusal.getMessage());
-        IntStream.range(0, 16).forEach(i -> assertEquals(i, table.find(i)));
+    void aRemovedEntryNeverAttachesToANewMapping() {
+        for (Runnable empty : List.<Runnable>of(map::clear, () -> map.keySet().removeIf(key -> true))) {
+            map.clear();
+            fill(1, 4);
+            List<Map.Entry<Integer, Integer>> old = List.copyOf(map.entrySet());
+            empty.run();
+            old.forEach(entry -> map.put(entry.getKey() + 1, entry.getValue()));
+            old.forEach(entry -> entry.setValue(0));
+            assertEquals("{2=1, 3=2, 4=3}", map.toString());
+        }
+    }
 
-        table.removeAt(3);
-        assertEquals(15, table.append(16, table.hash(16)));
+    @Test
+    void theEndsCanBeReadAndTaken() {
+        assertEquals(
+                Collections.nCopies(4, null),
+                Arrays.asList(map.firstEntry(), map.lastEntry(), map.pollFirstEntry(), map.pollLastEntry()));
+        fill(0, 8);
+        map.keySet().removeAll(List.of(0, 1, 7, 5, 6));
+        Map.Entry<Integer, Integer> first = map.firstEntry();
+        map.put(2, null);
+        assertEquals(List.of(Map.entry(2, 2), Map.entry(4, 4)), List.of(first, map.lastEntry()));
+        assertThrows(UnsupportedOperationException.class, () -> first.setValue(1));
+        assertEquals("4=4 2=null 3=3", map.pollLastEntry() + " " + map.pollFirstEntry() + " " + map.pollLastEntry());
+        assertNull(map.lastEntry());
+    }
+
+    @Test
+    void valuesEqualOnlyThoseOfTheSameMap() {
+        assertEquals(map.values(), map.values());
+        assertEquals(map.values().hashCode(), map.values().hashCode());
+        assertNotEquals(map.values(), new SipHashMap<>().values());
+        assertNotEquals(map.values(), List.of());
+    }
+
+    @Test
+    void forEachNoticesAChangeAtTheLastElement() {
+        Set<Integer> set = new SipHashSet<>();
+        for (Collection<?> view : List.of(map.keySet(), map.values(), map.entrySet(), set)) {
+            fill(0, 1);
+            set.add(0);
+            assertThrows(ConcurrentModificationException.class, () -> view.forEach(element -> view.clear()));
+        }
+    }
+
+    @Test
+    void tablesShareNothingThatARaceCouldWriteTo() throws Exception {
+        for (Class<?> type = Tables.of(map).getClass(); type != Object.class; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+                    field.setAccessible(true);
+                    assertTrue(Modifier.isFinal(field.getModifiers()), field.getName());
+                    assertTrue(!field.getType().isArray() || Array.getLength(field.get(null)) == 0, field.getName());
+                }
+            }
+        }
+    }
+
+    @Test
+    void aRaceSpoilsOnlyItsOwnMapAndNeverHangs() throws Exception {
+        List<Consumer<Integer>> misuses = List.of(
+                key -> map.put(key, key),
+                key -> map.put(Tables.withQuickHash(key), map.remove(key)),
+                key -> map.values().removeIf(key::equals),
+                key -> map.clear());
+        Parallel.runAll(misuses.stream()
+                .<Callable<Void>>map(misuse -> () -> {
+                    for (int i = 0; i < 50_000; i++) {
+                        try {
+                            misuse.accept(i % 64);
+                        } catch (RuntimeException allowed) {
+                            map.clear();
+                        }
+                    }
+                    return null;
+                })
+                .toList());
+        assertEquals(Map.of("a", 1), new SipHashMap<>(Map.of("a", 1)));
+    }
+
+    @Test
+    void aChainThatLoopsEndsInAnException() {
+        List<Integer> keys = Tables.inOneBucket(3);
+        map.putAll(Map.of(keys.get(0), 0, keys.get(1), 1));
+        Tables.tieChainsInLoops(map);
+        assertTimeoutPreemptively(Duration.ofMinutes(1), () -> {
+            assertThrows(ConcurrentModificationException.class, () -> map.get(keys.get(2)));
+            assertThrows(ConcurrentModificationException.class, map::pollFirstEntry);
+        });
+    }
+
+    @Test
+    void readsWriteNothing() throws Exception {
+        map.put(1, 1);
+        List<Object> before = Tables.fields(map);
+        for (Object key : Arrays.asList(1, 2, "text", 1L, List.of(1), new Date(), null)) {
+            assertEquals(map.get(key) != null, map.keySet().contains(key));
+            assertEquals(map.containsKey(key), map.values().contains(key));
+        }
+        assertEquals(map, Streams.copy(map));
+        assertEquals(before, Tables.fields(map));
+    }
+
+    @Test
+    void aTableThatCannotGrowSaysSoAndKeepsItsContents() {
+        Set<Object> set = Tables.setOfAtMost(16);
+        List<Integer> keys = IntStream.range(0, 16).boxed().toList();
+        set.addAll(keys);
+        var refusal = assertThrows(IllegalStateException.class, () -> set.add(16));
+        assertEquals("The table is full: it cannot hold more than 16 entries", refusal.getMessage());
+        assertEquals(keys, List.copyOf(set));
+        assertTrue(set.containsAll(keys) && set.remove(3) && set.add(16) && set.contains(16));
     }
 
     @Test

@@ -4,31 +4,37 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.collect.SipHashMap;
+import dev.siphash.collect.Tables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
-/** Sequences of map operations against LinkedHashMap. */
+/** Sequences of map operations against LinkedHashMap, on tables that are quick, keyed, or turn part way. */
 public final class MapFuzzer {
     private MapFuzzer() {}
 
     public static void fuzzerTestOneInput(byte[] input) {
         Script script = new Script(input);
         int range = 1 + script.below(256);
-        // A funnel that ignores most of the key makes the long probe runs that a good one almost never does.
+        // A funnel that ignores most of the key makes the long chains that a good one almost never does.
         int classes = script.below(2) == 0 ? range : 1 + script.below(8);
-        Map<Integer, Integer> actual = new SipHashMap<>((key, sink) -> sink.putInt(key % classes));
+        boolean standard = script.below(3) > 0;
+        // Under the standard funnel, the shift decides at what size keys collide, and so whether and when it turns.
+        int shift = 16 + script.below(14);
+        Map<Integer, Integer> actual =
+                standard ? new SipHashMap<>() : new SipHashMap<>((key, sink) -> sink.putInt(key % classes));
         Map<Integer, Integer> expected = new LinkedHashMap<>();
         for (int step = 0; script.hasMore(); step++) {
             int id = script.below(range);
-            Function<Map<Integer, Integer>, Object> operation =
-                    operation(script.below(20), id == 1 ? null : id, script.below(5));
+            Integer key = id == 1 ? null : Tables.withQuickHash(id << shift | id);
+            Function<Map<Integer, Integer>, Object> operation = operation(script.below(20), key, script.below(5));
             assertEquals(operation.apply(expected), operation.apply(actual));
             if (step % 16 == 0 || !script.hasMore()) {
                 assertEquals(List.copyOf(expected.entrySet()), List.copyOf(actual.entrySet()));
                 assertTrue(expected.equals(actual));
+                assertTrue(Tables.isKeyed(actual) || Tables.longestChain(actual) <= Tables.LIMIT);
             }
         }
     }

@@ -1,0 +1,67 @@
+package dev.siphash.collect;
+
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes through while its mapping is in the table, even if it moves. After that it keeps its value. */
+final class LiveEntry<K extends @Nullable Object, V extends @Nullable Object> implements Map.Entry<K, V> {
+    private final OrderedTable<K, V> table;
+    private final K key;
+    private final long serial;
+    private final int firstPosition;
+    private final int modCount;
+    private V lastSeen;
+
+    LiveEntry(OrderedTable<K, V> table, int position) {
+        this.table = table;
+        this.key = table.keyAt(position);
+        this.serial = table.serialAt(position);
+        this.firstPosition = position;
+        this.modCount = table.modCount();
+        this.lastSeen = table.valueAt(position);
+    }
+
+    @Override
+    public K getKey() {
+        return key;
+    }
+
+    @Override
+    public V getValue() {
+        int position = locate();
+        if (position >= 0) {
+            lastSeen = table.valueAt(position);
+        }
+        return lastSeen;
+    }
+
+    @Override
+    public V setValue(V value) {
+        int position = locate();
+        V old = position < 0 ? lastSeen : table.setValueAt(position, value);
+        lastSeen = value;
+        return old;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Map.Entry<?, ?> entry
+                && Objects.equals(key, entry.getKey())
+                && Objects.equals(getValue(), entry.getValue());
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hashCode(key) ^ Objects.hashCode(getValue());
+    }
+
+    @Override
+    public String toString() {
+        return key + "=" + getValue();
+    }
+
+    private int locate() {
+        return modCount == table.modCount() ? firstPosition : table.positionOf(serial);
+    }
+}

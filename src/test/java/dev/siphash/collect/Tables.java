@@ -1,0 +1,119 @@
+package dev.siphash.collect;
+
+import dev.siphash.Funnel;
+import java.lang.reflect.Field;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** All that the tests know of a table's insides, which is also all that an attacker could read in the source. */
+public final class Tables {
+    /** The documented bound. */
+    public static final int LIMIT = 16;
+
+    private static final int INVERSE = BigInteger.valueOf(Placement.MULTIPLIER)
+            .modInverse(BigInteger.ONE.shiftLeft(32))
+            .intValue();
+
+    private Tables() {}
+
+    /** The key whose quick hash is given. A bucket is the top bits of that. */
+    public static Integer withQuickHash(int hash) {
+        return hash * INVERSE;
+    }
+
+    /** Keys with different hash codes that share a bucket in any quick table of up to 2^16 buckets. */
+    public static List<Integer> inOneBucket(int count) {
+        return IntStream.range(0, count).mapToObj(i -> withQuickHash(1 + i)).toList();
+    }
+
+    /** Strings that have one hash code. */
+    public static List<String> collidingStrings(int count) {
+        return IntStream.range(1 << 16, (1 << 16) + count)
+                .mapToObj(i -> Integer.toBinaryString(i).replace("0", "Aa").replace("1", "BB"))
+                .toList();
+    }
+
+    public static boolean isKeyed(Object collection) {
+        return of(collection).isKeyed();
+    }
+
+    /** How many entries the unluckiest operation would examine. Follows the links without the table's help. */
+    public static int longestChain(Object collection) {
+        long[] links = (long[]) storage(collection);
+        int longest = 0;
+        for (int head : (int[]) field(collection, "heads")) {
+            int length = 0;
+            for (int cell = head; cell != 0; cell = (int) links[cell - 1]) {
+                length++;
+            }
+            longest = Math.max(longest, length);
+        }
+        return longest;
+    }
+
+    /** How many entries a search for an absent key examines. */
+    static int examinedToMiss(Object collection, Object key) {
+        return ~of(collection).find(key);
+    }
+
+    static int capacity(Object collection) {
+        return ((long[]) storage(collection)).length;
+    }
+
+    /** An array that every rebuild replaces. */
+    static Object storage(Object collection) {
+        return field(collection, "links");
+    }
+
+    static int hash(Object collection, Object key) {
+        return of(collection).hash(key);
+    }
+
+    /** Makes every chain lead back to itself, as the worst of races might. */
+    static void tieChainsInLoops(Object collection) {
+        long[] links = (long[]) storage(collection);
+        for (int position = 0; position < links.length; position++) {
+            links[position] = Chains.link(Chains.hashOf(links[position]), position + 1);
+        }
+    }
+
+    /** The keys as the JDK's map inside holds them. */
+    static List<Object> storedKeys(Map<?, ?> concurrent) {
+        return List.copyOf(((ConcurrentSipHashMap<?, ?>) concurrent).map.keySet());
+    }
+
+    static SipHashSet<Object> setOfAtMost(int capacity) {
+        SipHashSet<Object> set = new SipHashSet<>();
+        set.table = new OrderedTable<>(Funnel.standard(), false, 0, capacity);
+        return set;
+    }
+
+    /** The value of every field of the table. Arrays compare by identity. */
+    static List<Object> fields(Object collection) throws IllegalAccessException {
+        List<Object> values = new ArrayList<>();
+        for (Class<?> type = OrderedTable.class; type != Object.class; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                field.setAccessible(true);
+                values.add(field.get(of(collection)));
+            }
+        }
+        return values;
+    }
+
+    static OrderedTable<?, ?> of(Object collection) {
+        return collection instanceof SipHashSet<?> set ? set.table : ((SipHashMap<?, ?>) collection).table;
+    }
+
+    private static Object field(Object collection, String name) {
+        try {
+            Field field = OrderedTable.class.getDeclaredField(name);
+            field.setAccessible(true);
+            return field.get(of(collection));
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+}
