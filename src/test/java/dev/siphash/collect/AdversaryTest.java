@@ -219,6 +219,14 @@ class AdversaryTest {
     }
 
     @Test
+    void honestKeysWithAPoorHashCodeTurnIt() {
+        record Cell(int x, int y) {}
+        Set<Cell> grid = new SipHashSet<>();
+        IntStream.range(0, 500 * 500).forEach(i -> grid.add(new Cell(i / 500, i % 500)));
+        assertTrue(Tables.isKeyed(grid) && grid.contains(new Cell(499, 0)));
+    }
+
+    @Test
     void keysThatAreNotQuickNeverCollideByHashCode() {
         fill(Tables.collidingStrings(1000).stream().map(Wrapper::new).toList());
         assertFalse(Tables.isKeyed(map));

@@ -1,5 +1,6 @@
 package dev.siphash.collect;
 
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.testing.Processes;
@@ -66,6 +67,10 @@ class LinearizabilityTest {
                 .threads(2)
                 .actorsPerThread(2)
                 .actorsAfter(4)
+                // Hashing has nothing to interleave, and Lincheck cannot follow its byte-array VarHandles.
+                .addGuarantee(forClasses(KeyHashing.class.getName(), TableSecrets.class.getName())
+                        .allMethods()
+                        .ignore())
                 .sequentialSpecification(Sequential.class)
                 .check(Concurrent.class);
         System.out.println("linearizable");
