@@ -1,49 +1,42 @@
 package rpc;
 
-import dev.siphash.SipHashKey;
+import dev.siphash.auth.BadMessageException;
+import dev.siphash.auth.KeyRing;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import java.net.Socket;
 import java.time.Duration;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Makes authenticated calls, one at a time, on one connection. Payloads are not encrypted. */
 public final class RpcClient implements Closeable {
-    private final Frames frames = new Frames();
-    private final TimedSocket socket;
+    private final Socket socket = new Socket();
+    private final Connection connection;
 
-    /** The timeout applies to connecting, to the handshake, and to each frame. */
-    public RpcClient(InetSocketAddress server, int keyId, SipHashKey key, Duration timeout) throws IOException {
-        SocketChannel channel = SocketChannel.open();
-        Closeable opened = channel;
+    /** To rotate, let {@code rings} give a new ring. The timeout applies to connecting and to each message. */
+    public RpcClient(InetSocketAddress server, Supplier<KeyRing> rings, Duration timeout)
+            throws IOException, BadMessageException {
         try {
-            channel.socket().connect(server, Math.toIntExact(timeout.toMillis()));
-            socket = new TimedSocket(channel, timeout);
-            opened = socket;
-            frames.attach(socket, Handshake.asClient(socket, keyId, key));
-        } catch (IOException | RuntimeException e) {
-            opened.close();
+            socket.connect(server, Math.toIntExact(timeout.toMillis()));
+            connection = new Connection(socket, true, rings, timeout);
+        } catch (IOException | BadMessageException | RuntimeException e) {
+            close();
             throw e;
         }
     }
 
-    /**
-     * Sends the request that {@code writer} puts into a buffer of 64 KiB, and returns the verified response, which is
-     * valid until the next call. After an IOException the client is closed.
-     */
-    public ByteBuffer call(Consumer<ByteBuffer> writer) throws IOException {
-        writer.accept(frames.nextPayload());
+    /** Sends up to 64 KiB, and returns the verified response. After a checked exception the client is closed. */
+    public byte[] call(byte[] request) throws IOException, BadMessageException {
         try {
-            frames.send();
-            ByteBuffer response = frames.receive();
+            connection.send(request);
+            byte[] response = connection.receive();
             if (response == null) {
                 throw new EOFException("The server closed the connection");
             }
             return response;
-        } catch (IOException e) {
+        } catch (IOException | BadMessageException e) {
             close();
             throw e;
         }

@@ -1,31 +1,29 @@
 package rpc;
 
-import dev.siphash.SipHashKey;
+import dev.siphash.auth.BadMessageException;
+import dev.siphash.auth.KeyRing;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 
 /** Runs a server that adds two numbers, and calls it with the right key and with a wrong one. */
 public final class RpcDemo {
     private RpcDemo() {}
 
     public static void main(String[] args) throws IOException {
-        SipHashKey shared = SipHashKey.random();
+        KeyRing shared = KeyRing.random(); // Across machines, KeyRing.parse(System.getenv("RPC_KEYS")).
         Duration timeout = Duration.ofSeconds(10);
         var settings = new RpcServer.Settings(
-                Map.of(1, shared), 4, timeout, failure -> System.out.println("server: " + failure.getMessage()));
+                () -> shared, 4, timeout, failure -> System.out.println("server: " + failure.getMessage()));
         var loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-        try (var server = new RpcServer(loopback, settings, (in, out) -> out.putInt(in.getInt() + in.getInt()))) {
-            for (SipHashKey key : List.of(shared, SipHashKey.random())) {
-                try (var client = new RpcClient(server.address(), 1, key, timeout)) {
-                    int sum =
-                            client.call(request -> request.putInt(2).putInt(3)).getInt();
-                    System.out.println("client: 2 + 3 = " + sum);
-                } catch (IOException e) {
+        try (var server = new RpcServer(loopback, settings, in -> new byte[] {(byte) (in[0] + in[1])})) {
+            for (KeyRing ring : List.of(shared, KeyRing.random())) {
+                try (var client = new RpcClient(server.address(), () -> ring, timeout)) {
+                    System.out.println("client: 2 + 3 = " + client.call(new byte[] {2, 3})[0]);
+                } catch (BadMessageException e) {
                     System.out.println("client with a wrong key: " + e.getMessage());
                 }
             }

@@ -2,10 +2,10 @@ package dev.siphash.auth;
 
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Hkdf;
+import dev.siphash.internal.Secrets;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -72,7 +72,7 @@ public final class KeyRing {
 
     /** {@return a ring with one new secret, whose id is 1} The secret cannot be read, so it serves one process. */
     public static KeyRing random() {
-        return of(FIRST_ID, randomBytes(Hkdf.HASH_LENGTH));
+        return of(FIRST_ID, Secrets.random(Hkdf.HASH_LENGTH));
     }
 
     /**
@@ -202,12 +202,6 @@ public final class KeyRing {
     @Override
     public String toString() {
         return "key ring " + roots.stream().map(root -> root.id).toList();
-    }
-
-    static byte[] randomBytes(int length) {
-        byte[] bytes = new byte[length];
-        new SecureRandom().nextBytes(bytes); // Not a constant, which a native image would freeze.
-        return bytes;
     }
 
     /** Where an id is, or -1. */

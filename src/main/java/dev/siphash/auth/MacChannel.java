@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.siphash.auth.BadMessageException.Reason;
 import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Secrets;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
@@ -91,7 +92,7 @@ public final class MacChannel {
      * @param delivery which of the server's frames to open
      */
     public static MacChannel client(KeyRing ring, Delivery delivery) {
-        return new MacChannel(true, ring, delivery, KeyRing.randomBytes(NONCE_LENGTH), 0);
+        return new MacChannel(true, ring, delivery, Secrets.random(NONCE_LENGTH), 0);
     }
 
     /**
@@ -101,7 +102,7 @@ public final class MacChannel {
      * @param delivery which of the client's frames to open
      */
     public static MacChannel server(KeyRing ring, Delivery delivery) {
-        return new MacChannel(false, ring, delivery, KeyRing.randomBytes(NONCE_LENGTH), 0);
+        return new MacChannel(false, ring, delivery, Secrets.random(NONCE_LENGTH), 0);
     }
 
     /**

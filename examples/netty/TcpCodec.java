@@ -1,0 +1,100 @@
+package netty;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.siphash.auth.BadMessageException;
+import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.MacChannel;
+import dev.siphash.auth.MacChannel.Delivery;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import io.netty.handler.codec.LengthFieldPrepender;
+import io.netty.handler.codec.MessageToMessageCodec;
+import java.io.EOFException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * Authenticates a TCP connection, at either end. Later handlers see only verified payloads. A refused message closes
+ * the connection, as does a peer that has not greeted within ten seconds.
+ */
+public final class TcpCodec extends MessageToMessageCodec<ByteBuf, ByteBuf> {
+    public static final int MAX_PAYLOAD = 64 * 1024;
+
+    private static final int PREFIX = Integer.BYTES;
+
+    private final Session session;
+    private final CompletableFuture<Void> ready = new CompletableFuture<>();
+    private boolean failed;
+
+    /** To rotate, let {@code rings} give a new ring. */
+    public TcpCodec(boolean isClient, Supplier<KeyRing> rings) {
+        session = new Session(isClient, rings, Delivery.IN_ORDER);
+    }
+
+    /** Adds this codec, and the length that goes before each message, to a channel that is not yet active. */
+    public ChannelPipeline addTo(ChannelPipeline pipeline) {
+        int maxLength = PREFIX + MAX_PAYLOAD + MacChannel.OVERHEAD;
+        return pipeline.addLast(
+                new LengthFieldBasedFrameDecoder(maxLength, 0, PREFIX, 0, PREFIX),
+                new LengthFieldPrepender(PREFIX),
+                this);
+    }
+
+    /** Completes when payloads may be written. */
+    public CompletableFuture<Void> ready() {
+        return ready;
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        ready.orTimeout(10, SECONDS).exceptionally(failure -> {
+            context.close();
+            return null;
+        });
+        context.writeAndFlush(Unpooled.wrappedBuffer(session.greeting()));
+        context.fireChannelActive();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        ready.completeExceptionally(new EOFException("The peer closed the connection"));
+        context.fireChannelInactive();
+    }
+
+    @Override
+    protected void encode(ChannelHandlerContext context, ByteBuf payload, List<Object> out) {
+        if (payload.readableBytes() > MAX_PAYLOAD) {
+            throw new IllegalArgumentException("The payload has more than " + MAX_PAYLOAD + " bytes");
+        }
+        out.add(session.seal(context.alloc(), payload));
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf message, List<Object> out) {
+        if (failed) { // It had been read before the connection was closed.
+            return;
+        }
+        try {
+            if (session.isStarted()) {
+                out.add(session.open(message));
+            } else {
+                session.start(message);
+                ready.complete(null);
+            }
+        } catch (BadMessageException refusal) {
+            exceptionCaught(context, refusal);
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        failed = true;
+        ready.completeExceptionally(cause);
+        context.fireExceptionCaught(cause).close();
+    }
+}

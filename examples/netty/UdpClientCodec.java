@@ -1,0 +1,63 @@
+package netty;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.siphash.auth.BadMessageException;
+import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.MacChannel.Delivery;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.util.concurrent.Future;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * The client's end, for a connected datagram channel. It greets until the server answers, for up to ten seconds.
+ *
+ * <p>Nothing else is sent again. If replies stop, open a new channel: the server may have restarted or forgotten this
+ * client, or the greeting that started this one may have been a recording.
+ */
+public final class UdpClientCodec extends UdpCodec {
+    private final Session session;
+    private final CompletableFuture<Void> ready = new CompletableFuture<>();
+
+    /** To rotate, let {@code rings} give a new ring. */
+    public UdpClientCodec(Supplier<KeyRing> rings) {
+        session = new Session(true, rings, Delivery.ANY_ORDER);
+    }
+
+    /** Completes when payloads may be written. */
+    public CompletableFuture<Void> ready() {
+        return ready;
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        InetSocketAddress server = (InetSocketAddress) context.channel().remoteAddress();
+        byte[] greeting = session.greeting(); // The server knows a repeat by its bytes, which a rotation would change.
+        Future<?> repeats =
+                context.executor().scheduleWithFixedDelay(() -> greet(context, server, greeting), 0, 100, MILLISECONDS);
+        ready.orTimeout(10, SECONDS).whenComplete((done, failure) -> repeats.cancel(false));
+        context.fireChannelActive();
+    }
+
+    @Override
+    void greeted(ChannelHandlerContext context, InetSocketAddress server, ByteBuf greeting) throws BadMessageException {
+        if (!session.isStarted()) {
+            session.start(greeting);
+            ready.complete(null);
+        }
+    }
+
+    @Override
+    ByteBuf open(InetSocketAddress server, ByteBuf frame) throws BadMessageException {
+        return session.isStarted() ? session.open(frame) : null;
+    }
+
+    @Override
+    Session sessionWith(InetSocketAddress server) {
+        return session;
+    }
+}

@@ -1,0 +1,59 @@
+package netty;
+
+import dev.siphash.auth.BadMessageException;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.DatagramPacket;
+import io.netty.handler.codec.MessageToMessageCodec;
+import java.net.InetSocketAddress;
+import java.util.List;
+
+/**
+ * What both ends on UDP share. A datagram is one byte for its kind, and then a greeting or a frame. One that is refused
+ * is dropped, and its {@link BadMessageException} goes to the later handlers as a user event.
+ */
+abstract class UdpCodec extends MessageToMessageCodec<DatagramPacket, DatagramPacket> {
+    private static final byte GREETING = 'G';
+    private static final byte FRAME = 'F';
+
+    abstract void greeted(ChannelHandlerContext context, InetSocketAddress peer, ByteBuf greeting)
+            throws BadMessageException;
+
+    /** The payload, or null if the peer has not greeted. */
+    abstract ByteBuf open(InetSocketAddress peer, ByteBuf frame) throws BadMessageException;
+
+    abstract Session sessionWith(InetSocketAddress peer);
+
+    static void greet(ChannelHandlerContext context, InetSocketAddress peer, byte[] greeting) {
+        context.writeAndFlush(datagram(GREETING, Unpooled.wrappedBuffer(greeting), peer));
+    }
+
+    @Override
+    protected void encode(ChannelHandlerContext context, DatagramPacket packet, List<Object> out) {
+        ByteBuf frame = sessionWith(packet.recipient()).seal(context.alloc(), packet.content());
+        out.add(datagram(FRAME, frame, packet.recipient()));
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, DatagramPacket packet, List<Object> out) {
+        ByteBuf message = packet.content();
+        byte kind = message.isReadable() ? message.readByte() : 0;
+        try {
+            if (kind == GREETING) {
+                greeted(context, packet.sender(), message);
+            } else if (kind == FRAME) {
+                ByteBuf payload = open(packet.sender(), message);
+                if (payload != null) {
+                    out.add(packet.replace(payload));
+                }
+            }
+        } catch (BadMessageException refusal) {
+            context.fireUserEventTriggered(refusal);
+        }
+    }
+
+    private static DatagramPacket datagram(byte kind, ByteBuf message, InetSocketAddress peer) {
+        return new DatagramPacket(Unpooled.wrappedBuffer(Unpooled.wrappedBuffer(new byte[] {kind}), message), peer);
+    }
+}

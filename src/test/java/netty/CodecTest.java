@@ -1,0 +1,171 @@
+package netty;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.siphash.auth.BadMessageException;
+import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.MacChannel;
+import dev.siphash.auth.MacChannel.Delivery;
+import dev.siphash.testing.Keys;
+import dev.siphash.testing.Model;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.channel.socket.DatagramPacket;
+import io.netty.handler.codec.TooLongFrameException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The codecs without sockets, where the test chooses every buffer and address. */
+class CodecTest {
+    private static final KeyRing RING = KeyRing.of(1, Keys.random(32, 1));
+    private static final byte[] PAYLOAD = Keys.random(100, 2);
+    private static final InetSocketAddress SERVER = address(1);
+    private static final InetSocketAddress CLIENT = address(2);
+
+    private static InetSocketAddress address(int port) {
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+    }
+
+    private static ByteBuf buffer(String kind, byte[] bytes) {
+        ByteBuf buffer = switch (kind) {
+            case "heap" -> Unpooled.buffer().writeByte(0).writeBytes(bytes);
+            case "direct" ->
+                ByteBufAllocator.DEFAULT.directBuffer().writeByte(0).writeBytes(bytes);
+            default ->
+                Unpooled.compositeBuffer()
+                        .addComponent(true, Unpooled.directBuffer().writeByte(0).writeBytes(bytes, 0, 7))
+                        .addComponent(true, Unpooled.copiedBuffer(bytes, 7, bytes.length - 7));
+        };
+        return buffer.skipBytes(1);
+    }
+
+    private static byte[] drain(ByteBuf buffer) {
+        byte[] bytes = ByteBufUtil.getBytes(buffer);
+        buffer.release();
+        return bytes;
+    }
+
+    private static byte[] prefixed(byte[] message) {
+        return Model.join(ByteBuffer.allocate(4).putInt(message.length).array(), message);
+    }
+
+    private static EmbeddedChannel tcpServerFor(MacChannel client) throws Exception {
+        EmbeddedChannel server = new EmbeddedChannel(false, false);
+        new TcpCodec(false, () -> RING).addTo(server.pipeline());
+        server.register();
+        client.start(nextMessage(server));
+        server.writeInbound(Unpooled.wrappedBuffer(prefixed(client.greeting())));
+        return server;
+    }
+
+    private static byte[] nextMessage(EmbeddedChannel server) {
+        int length = ByteBuffer.wrap(drain(server.readOutbound())).getInt();
+        byte[] message = drain(server.readOutbound());
+        assertEquals(length, message.length);
+        return message;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"heap", "direct", "composite"})
+    void tcpTakesEveryKindOfBufferAndReleasesIt(String kind) throws Exception {
+        MacChannel client = MacChannel.client(RING, Delivery.IN_ORDER);
+        EmbeddedChannel server = tcpServerFor(client);
+        ByteBuf in = buffer(kind, Model.join(prefixed(client.seal(PAYLOAD)), prefixed(client.seal(new byte[0]))));
+        server.writeInbound(in);
+        assertArrayEquals(PAYLOAD, drain(server.readInbound()));
+        assertArrayEquals(new byte[0], drain(server.readInbound()));
+        ByteBuf out = buffer(kind, PAYLOAD);
+        server.writeOutbound(out);
+        assertArrayEquals(PAYLOAD, client.open(nextMessage(server)));
+        assertFalse(server.finish());
+        assertEquals(List.of(0, 0), List.of(in.refCnt(), out.refCnt()));
+    }
+
+    @Test
+    void tcpCarriesTheLargestPayloadAndClosesAtALongerLength() throws Exception {
+        MacChannel client = MacChannel.client(RING, Delivery.IN_ORDER);
+        EmbeddedChannel server = tcpServerFor(client);
+        byte[] largest = new byte[TcpCodec.MAX_PAYLOAD];
+        server.writeInbound(Unpooled.wrappedBuffer(prefixed(client.seal(largest))));
+        assertArrayEquals(largest, drain(server.readInbound()));
+        assertFalse(server.writeAndFlush(Unpooled.wrappedBuffer(new byte[largest.length + 1]))
+                .isSuccess());
+        server.writeOutbound(Unpooled.wrappedBuffer(largest));
+        assertArrayEquals(largest, client.open(nextMessage(server)));
+        ByteBuf tooLong = Unpooled.copyInt(largest.length + MacChannel.OVERHEAD + 1);
+        assertThrows(TooLongFrameException.class, () -> server.writeInbound(tooLong));
+        assertFalse(server.isOpen());
+    }
+
+    private final EmbeddedChannel udpServer = new EmbeddedChannel(new UdpServerCodec(() -> RING));
+
+    private void receive(char kind, byte[] message, InetSocketAddress sender) {
+        ByteBuf content = Unpooled.wrappedBuffer(new byte[] {(byte) kind}, message);
+        udpServer.writeInbound(new DatagramPacket(content, SERVER, sender));
+    }
+
+    private byte[] greet(byte[] greeting, InetSocketAddress sender) {
+        receive('G', greeting, sender);
+        return drain(udpServer.<DatagramPacket>readOutbound().content().skipBytes(1));
+    }
+
+    private MacChannel udpClient() throws BadMessageException {
+        MacChannel client = MacChannel.client(RING, Delivery.ANY_ORDER);
+        client.start(greet(client.greeting(), CLIENT));
+        return client;
+    }
+
+    private boolean isServed(byte[] frame) {
+        receive('F', frame, CLIENT);
+        DatagramPacket request = udpServer.readInbound();
+        return request != null && Arrays.equals(PAYLOAD, drain(request.content()));
+    }
+
+    @Test
+    void udpGivesTheSameAnswerToARepeatedGreeting() {
+        byte[] greeting = MacChannel.client(RING, Delivery.ANY_ORDER).greeting();
+        assertArrayEquals(greet(greeting, CLIENT), greet(greeting, CLIENT));
+    }
+
+    @Test
+    void replayedGreetingsNeitherEndASessionNorReopenItsFrames() throws BadMessageException {
+        MacChannel client = udpClient();
+        byte[] frame = client.seal(PAYLOAD);
+        assertTrue(isServed(frame));
+        for (int port = 1100; port >= CLIENT.getPort(); port--) {
+            greet(client.greeting(), address(port));
+        }
+        assertFalse(isServed(frame));
+        assertTrue(isServed(client.seal(PAYLOAD)));
+    }
+
+    @Test
+    void aClientThatRestartsOnItsAddressReplacesItsSession() throws BadMessageException {
+        MacChannel before = udpClient();
+        assertTrue(isServed(before.seal(PAYLOAD)));
+        assertTrue(isServed(udpClient().seal(PAYLOAD)));
+        assertFalse(isServed(before.seal(PAYLOAD)));
+    }
+
+    @Test
+    void udpAnswersNothingThatIsNotGenuine() {
+        udpServer.writeInbound(new DatagramPacket(Unpooled.EMPTY_BUFFER, SERVER, CLIENT));
+        receive('X', PAYLOAD, CLIENT);
+        receive('F', PAYLOAD, CLIENT);
+        receive('G', MacChannel.client(KeyRing.random(), Delivery.ANY_ORDER).greeting(), CLIENT);
+        assertFalse(udpServer.finish());
+    }
+}
