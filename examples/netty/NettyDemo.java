@@ -13,6 +13,8 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.DatagramPacket;
+import io.netty.util.internal.logging.InternalLoggerFactory;
+import io.netty.util.internal.logging.JdkLoggerFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
@@ -29,6 +31,9 @@ public final class NettyDemo {
     private NettyDemo() {}
 
     public static void main(String[] args) throws Exception {
+        // Netty would try SLF4J first, which prints warnings if it is present with no provider.
+        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
+
         byte[] nextSecret = new byte[32];
         new SecureRandom().nextBytes(nextSecret);
         KeyRing first = KeyRing.random().forPurpose("shout"); // Across machines, KeyRing.parse(...).forPurpose(...).
