@@ -51,8 +51,8 @@ public interface Funnel<T extends @Nullable Object> {
      * <ul>
      *   <li>The compiler's methods are recognised by being {@code final}. A record that declares both itself, and marks
      *       them {@code final}, is hashed by its components whatever they compare. Add it to a {@link #builder()}.
-     *   <li>A set or map is hashed by what it holds. If it has an equality of its own, as a {@code TreeSet} that ignores
-     *       case does, two that it calls equal may give different bytes.
+     *   <li>A set or map is hashed by what it holds. If it has an equality of its own, as a {@code TreeSet} that
+     *       ignores case does, two that it calls equal may give different bytes.
      * </ul>
      *
      * <p>It is {@link java.io.Serializable}. <b>Its bytes may change between releases.</b> Write a funnel of your own
@@ -72,7 +72,9 @@ public interface Funnel<T extends @Nullable Object> {
      *
      * <pre>{@code
      * record Money(long cents, Currency currency, String note) {
-     *     public boolean equals(Object o) { return o instanceof Money m && cents == m.cents && currency == m.currency; }
+     *     public boolean equals(Object other) {
+     *         return other instanceof Money that && cents == that.cents && currency == that.currency;
+     *     }
      *     public int hashCode() { return Objects.hash(cents, currency); }
      * }
      *

@@ -189,7 +189,7 @@ public final class Sink {
      * Puts {@code 0a}, each value as {@link #put} does, then {@code 09}, with the values sorted by their bytes. So
      * their order does not count, and repeats do. Bytes compare as unsigned numbers, first byte first.
      *
-     * <p>Unlike the other methods, this holds a copy of the values' bytes, and takes a time that depends on their order.
+     * <p>Unlike the other methods, this copies the values' bytes, and takes a time that depends on their order.
      *
      * @param <T> the values' type
      * @param values the values, of which any may be null

@@ -1,13 +1,16 @@
 package dev.siphash;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.siphash.internal.funnel.QuickKeys;
 import dev.siphash.testing.Keys;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,6 +31,12 @@ class ModularRecordTest {
                 package shop;
                 public class Items {
                     public record Shown(long id, String name, int i, float f, double d) {}
+                    public record Failing(int id) {
+                        public int id() { return Items.<RuntimeException>fail(new java.io.IOException("disk")); }
+                    }
+                    @SuppressWarnings("unchecked")
+                    static <E extends Exception> int fail(Exception e) throws E { throw (E) e; }
+                    public static Object failing(int id) { return new Failing(id); }
                     private record Hidden(int id) {}
                     public static Object shown(int id) { return new Shown(Long.MAX_VALUE - id, "name", 0, 0, 0); }
                     public static Object hidden(int id) { return new Hidden(id); }
@@ -52,11 +61,18 @@ class ModularRecordTest {
         assertEquals(hash("shown", 1), hash("shown", 1));
         assertNotEquals(hash("shown", 1), hash("shown", 2));
 
+        var failure = assertThrows(UndeclaredThrowableException.class, () -> hash("failing", 1));
+        assertEquals("disk", failure.getCause().getMessage());
+
         String message = assertThrows(IllegalArgumentException.class, () -> hash("hidden", 1))
                 .getMessage();
         assertTrue(message.contains("shop.Items$Hidden") && message.contains("opens shop to dev.siphash"), message);
 
+        Class<?> hidden = controller.layer().findLoader("shop").loadClass("shop.Items$Hidden");
+        assertFalse(QuickKeys.isQuick(hidden));
+
         controller.addOpens(controller.layer().findModule("shop").orElseThrow(), "shop", Funnel.class.getModule());
         assertNotEquals(hash("hidden", 1), hash("hidden", 2));
+        assertFalse(QuickKeys.isQuick(hidden), "an answer must never change");
     }
 }

@@ -1,7 +1,7 @@
 package dev.siphash;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,29 @@ class SinkTest {
     }
 
     @Test
+    void unorderedValuesAreSortedByTheirUnsignedBytes() {
+        Funnel<Integer> number = (value, sink) -> sink.putInt(value);
+        assertFraming("0a 09", sink -> sink.putUnordered(List.of(), TEXT));
+        assertFraming(
+                "0a 00 07056162ff09 070561ff09 070561ff09 0705ff09 09",
+                sink -> sink.putUnordered(Arrays.asList("a", "", null, "ab", "a"), TEXT));
+        assertFraming(
+                "0101 0a 07020001000009 07020100000009 07028000000009 09 0100",
+                sink -> sink.putBoolean(true)
+                        .putUnordered(List.of(128, 1, 256), number)
+                        .putBoolean(false));
+    }
+
+    @Test
+    void unorderedValuesNestAndMayBeLong() {
+        Funnel<List<String>> group = (texts, sink) -> sink.putBoolean(true).putUnordered(texts, TEXT);
+        String a = "07 05" + "61".repeat(9000) + "ff 09";
+        assertFraming(
+                "0a 07 0101 0a" + a + "070563ff09 09 09 07 0101 0a 070562ff09 09 09 09",
+                sink -> sink.putUnordered(List.of(List.of("b"), List.of("c", "a".repeat(9000))), group));
+    }
+
+    @Test
     void aTopLevelNullGoesToTheFunnel() {
         assertEquals(
                 Model.paperHash(Keys.hex("0101 09")), Keys.PAPER.hash(null, (v, sink) -> sink.putBoolean(v == null)));
@@ -84,7 +108,10 @@ class SinkTest {
                 sink -> sink.put("", TEXT),
                 sink -> sink.put("", (value, inner) -> {}),
                 sink -> sink.putAll(List.of(), TEXT),
-                sink -> sink.putAll(List.of(""), TEXT));
+                sink -> sink.putAll(List.of(""), TEXT),
+                sink -> sink.putUnordered(List.of(), TEXT),
+                sink -> sink.putUnordered(List.of(""), TEXT),
+                sink -> sink.putUnordered(List.of("", ""), TEXT));
         Set<Long> hashes = new HashSet<>();
         for (Consumer<Sink> a : calls) {
             for (Consumer<Sink> b : calls) {
@@ -112,6 +139,8 @@ class SinkTest {
             assertThrows(NullPointerException.class, () -> sink.put(null, null));
             assertThrows(NullPointerException.class, () -> sink.putAll(null, TEXT));
             assertThrows(NullPointerException.class, () -> sink.putAll(List.of(), null));
+            assertThrows(NullPointerException.class, () -> sink.putUnordered(null, TEXT));
+            assertThrows(NullPointerException.class, () -> sink.putUnordered(List.of(), null));
             assertThrows(IndexOutOfBoundsException.class, () -> sink.putBytes(new byte[2], 1, 2));
         });
     }
@@ -121,7 +150,9 @@ class SinkTest {
         Iterable<String> failing =
                 () -> Stream.of("a").peek(text -> text.charAt(1)).iterator();
         for (Consumer<Sink> call : List.<Consumer<Sink>>of(
-                sink -> sink.put(new Object(), Funnel.standard()), sink -> sink.putAll(failing, TEXT))) {
+                sink -> sink.put(new Object(), Funnel.standard()),
+                sink -> sink.putAll(failing, TEXT),
+                sink -> sink.putUnordered(failing, TEXT))) {
             Consumer<Sink> hushing = sink -> assertThrows(RuntimeException.class, () -> call.accept(sink));
             assertThrows(IllegalStateException.class, () -> Keys.PAPER.hash(hushing, CALLS));
             assertFraming("", sink -> {});
@@ -143,10 +174,27 @@ class SinkTest {
     @Test
     void aSinkIsReusedAndRefusesCallsInBetween() {
         List<Sink> kept = new ArrayList<>();
-        Keys.PAPER.hash(kept, List::add);
-        Keys.PAPER.hash(kept, List::add);
-        assertThrows(IllegalStateException.class, () -> kept.get(0).putInt(1));
-        assertSame(kept.get(0), kept.get(1));
+        for (int i = 0; i < 200; i++) {
+            Keys.PAPER.hash(kept, List::add);
+        }
+        assertTrue(new HashSet<>(kept).size() < 20);
+        for (Sink sink : kept) {
+            assertThrows(IllegalStateException.class, () -> sink.putInt(1));
+            assertThrows(IllegalStateException.class, () -> Funnel.standard().funnel(1, sink));
+        }
+    }
+
+    /** This is also what a thread meets if it kept a sink that another has since borrowed. */
+    @Test
+    void aSinkInUseRefusesEveryOtherThread() {
+        assertFraming("0101", sink -> {
+            Callable<Void> intruder = () -> {
+                assertThrows(IllegalStateException.class, () -> sink.putInt(1));
+                return null;
+            };
+            assertDoesNotThrow(() -> Parallel.runAll(List.of(intruder)));
+            sink.putBoolean(true);
+        });
     }
 
     @Test

@@ -1,26 +1,41 @@
 package dev.siphash;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.hash.Hashing;
 import dev.siphash.testing.Keys;
+import dev.siphash.testing.Model;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
@@ -128,6 +143,8 @@ class StandardFunnelTest {
                 Map.entry(0, 1), new AbstractMap.SimpleEntry<>(0, 1), new Pair(0, 1), Map.entry(1, 1), Map.entry(0, 0),
                 new AbstractMap.SimpleEntry<>(null, null),
                 new Box(0), new Box(0L), new Box(null), new Crate(0), new Box(new Box(0)), new Empty(),
+                Set.of(), Map.of(), Set.of(0), Set.of(0, 1), new TreeSet<>(Set.of(0, 1)).descendingSet(),
+                Map.of(0, 1), Map.of(1, 0), Map.of(0, 1).entrySet(), Set.of(Set.of(0), 1), Set.of(Set.of(0, 1)),
                 new Masked("a"), new Masked("b"),
                 new Primitives(false, (byte) 0, (short) 0, '\0', 0, 0, 0, 0),
                 new Primitives(true, (byte) 0, (short) 0, '\0', 0, 0, 0, 0),
@@ -158,13 +175,16 @@ class StandardFunnelTest {
         }
     }
 
-    static Stream<Object[]> unsupported() {
+    static Stream<Object[]> unsupported() throws IOException {
         return Stream.of(
                 new Object[] {new Object(), "java.lang.Object"},
                 new Object[] {new int[0], "int[]: an array equals only itself"},
                 new Object[] {new Box(new byte[1]), "byte[]"},
                 new Object[] {new AtomicInteger(), "AtomicInteger: Funnel.standard() does not know"},
-                new Object[] {List.of(new java.util.ArrayDeque<>()), "java.util.ArrayDeque"},
+                new Object[] {List.of(new ArrayDeque<>()), "java.util.ArrayDeque"},
+                new Object[] {Map.of(1, Set.of(URI.create("file:/a").toURL())), "so use a URI"},
+                new Object[] {Path.of("a"), "use the path's toString()"},
+                new Object[] {new IdentityHashMap<>(), "IdentityHashMap: it compares its keys and values by identity"},
                 new Object[] {new StringBuilder(), "StringBuilder"},
                 new Object[] {new Loose("a"), "Loose: the record's equals or hashCode is not final"},
                 new Object[] {new OwnHashCode(1), "OwnHashCode: the record's equals or hashCode is not final"});
@@ -175,12 +195,13 @@ class StandardFunnelTest {
     void otherTypesAreNamedWithTheWayOut(Object value, String expected) {
         String message =
                 assertThrows(IllegalArgumentException.class, () -> hash(value)).getMessage();
-        assertTrue(message.contains(expected) && message.contains("Pass a Funnel"), message);
+        assertTrue(message.contains(expected) && message.matches(".*Pass a Funnel.*addFields"), message);
     }
 
     @Test
     void nestingHasAStatedLimit() {
-        List<UnaryOperator<Object>> wrappers = List.of(List::of, Optional::of, Box::new, value -> Map.entry(1, value));
+        List<UnaryOperator<Object>> wrappers = List.of(
+                List::of, Optional::of, Box::new, value -> Map.entry(1, value), Set::of, value -> Map.of(1, value));
         for (UnaryOperator<Object> wrapper : wrappers) {
             List<Object> nested = Stream.iterate((Object) 0, wrapper).limit(258).toList();
             assertNotEquals(hash(nested.get(255)), hash(nested.get(256)));
@@ -197,5 +218,57 @@ class StandardFunnelTest {
         assertTrue(assertThrows(IllegalArgumentException.class, () -> hash(list))
                 .getMessage()
                 .contains("itself"));
+    }
+
+    @Test
+    void aSetOrMapThatContainsItselfIsRefusedAtItsFirstReturn() {
+        AtomicInteger walks = new AtomicInteger();
+        Map<Object, Object> map = new HashMap<>();
+        Set<Object> set = new AbstractSet<>() {
+            @Override
+            public Iterator<Object> iterator() {
+                walks.incrementAndGet();
+                return List.<Object>of("other", map).iterator();
+            }
+
+            @Override
+            public int size() {
+                return 2;
+            }
+        };
+        map.put("set", set);
+        for (Object cycle : List.of(set, map)) {
+            var refusal = assertThrows(IllegalArgumentException.class, () -> hash(cycle));
+            assertTrue(refusal.getMessage().contains("itself"));
+            assertEquals(1, walks.getAndSet(0));
+        }
+        assertEquals(hash(List.of(Set.of(1), Set.of(1))), hash(Collections.nCopies(2, Set.of(1))));
+    }
+
+    @Test
+    void aFunnelMayCallTheStandardOneForPartOfItsValue() {
+        Funnel<Object> delegating = (value, sink) -> Funnel.standard().funnel(value, sink);
+        assertEquals(hash(new Box(Set.of(1, 2))), Keys.PAPER.hash(new Box(Set.of(1, 2)), delegating));
+    }
+
+    /** Users are told not to store these bytes, but they should not change by accident. */
+    @Test
+    void theBytesAreAsTheyWere() {
+        String box = HexFormat.of()
+                .formatHex(Hashing.sipHash24(0, 0)
+                        .hashString(Box.class.getName(), UTF_8)
+                        .asBytes());
+        Map.of(
+                        "1e 03" + box + "10 09",
+                        new Box(null),
+                        "1c 0561ff 11ffffffff 1b 0101 09 09",
+                        List.of("a", (byte) -1, Optional.of(true)),
+                        "34 0201000000 0561ff 09",
+                        Set.of("a", 1),
+                        "35 0561ff 0202000000 0562ff 0201000000 09",
+                        Map.of("b", 1, "a", 2),
+                        "20 14 06 dc070000",
+                        LocalDate.of(2012, 6, 20))
+                .forEach((hex, value) -> assertEquals(Model.paperHash(Keys.hex(hex + "09")), hash(value), hex));
     }
 }

@@ -6,12 +6,15 @@ import dev.siphash.Sink;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Model;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
 
-/** Sink against the framing as docs/maps.md specifies it. */
+/** Sink against the framing as docs/keys.md specifies it. */
 public final class FramingFuzzer {
     private final Script script;
-    private final ByteArrayOutputStream expected = new ByteArrayOutputStream();
+    private ByteArrayOutputStream expected = new ByteArrayOutputStream();
 
     private FramingFuzzer(byte[] input) {
         script = new Script(input);
@@ -36,7 +39,7 @@ public final class FramingFuzzer {
     }
 
     private void putOne(int depth, Sink sink) {
-        int kind = script.below(9);
+        int kind = script.below(10);
         long n = kind < 5 ? script.number() : 0;
         switch (kind) {
             case 0 -> {
@@ -71,12 +74,27 @@ public final class FramingFuzzer {
                 sink.putBytes(data);
             }
             case 7 -> sink.put(depth + 1, this::putNested);
+            case 8 -> putUnordered(depth + 1, sink);
             default -> {
                 expect(0x08);
                 sink.putAll(Collections.nCopies(script.below(4), depth + 1), this::putNested);
                 expect(0x09);
             }
         }
+    }
+
+    /** Sorts hex, whose order as text is that of unsigned bytes. */
+    private void putUnordered(int depth, Sink sink) {
+        ByteArrayOutputStream outer = expected;
+        List<String> elements = new ArrayList<>();
+        sink.putUnordered(Collections.nCopies(script.below(4), depth), (level, inner) -> {
+            expected = new ByteArrayOutputStream();
+            putNested(level, inner);
+            elements.add(HexFormat.of().formatHex(expected.toByteArray()));
+        });
+        expected = outer;
+        Collections.sort(elements);
+        expect(0x0a, Keys.hex(String.join("", elements) + "09"));
     }
 
     private void expect(int marker, byte[]... parts) {

@@ -24,7 +24,7 @@ final class Sorter extends Kernel {
     final Accumulator input = new Accumulator().start(this, NO_STATE);
 
     /** The unfinished element of each open group, outermost first. */
-    private byte[] buffer = NO_BYTES;
+    byte[] buffer = NO_BYTES;
 
     private int size;
     private @Nullable Group innermost;

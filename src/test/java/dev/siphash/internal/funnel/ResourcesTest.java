@@ -1,0 +1,202 @@
+package dev.siphash.internal.funnel;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.sun.management.ThreadMXBean;
+import dev.siphash.Funnel;
+import dev.siphash.testing.Keys;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Constructor;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What hashing takes and keeps: stack, heap and class loaders. */
+class ResourcesTest {
+    private static final int WIDTH = 200;
+
+    @TempDir
+    private static Path folder;
+
+    private record Booking(String guest, int room, long id, LocalDate day) {}
+
+    @BeforeAll
+    static void compileRecords() throws Exception {
+        String wide = IntStream.range(1, WIDTH).mapToObj(i -> ", Object c" + i).collect(Collectors.joining());
+        String chain = IntStream.rangeClosed(2, 257)
+                .mapToObj(i -> "record Deep%d(Deep%d a, Deep%<d b) {}".formatted(i, i - 1))
+                .collect(Collectors.joining());
+        Path source = Files.writeString(folder.resolve("Values.java"), """
+                import java.util.*;
+                record Wide(Object c0 %s) {}
+                record Deep1() {} %s
+                public class Values {
+                    enum Light { RED, GREEN {} }
+                    record Inner(short s, float f, boolean z, long j) {}
+                    record Outer(Inner inner, Light light, java.time.Year year, Object more) {}
+                    record Own() { public int hashCode() { return 0; } }
+                    public static List<Object> all() {
+                        Inner inner = new Inner((short) 1, 2, true, 3);
+                        // No set has two elements: on JDK 17, calling the equals of a record itself pins its class.
+                        Outer outer = new Outer(inner, Light.GREEN, java.time.Year.of(1), Set.of(inner));
+                        return List.of(inner, outer, Light.RED, 'c', Set.of(new Own()), Set.of(new Values()));
+                    }
+                }""".formatted(wide, chain));
+        assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString()));
+    }
+
+    private static URLClassLoader records(ClassLoader parent) throws Exception {
+        return new URLClassLoader(new URL[] {folder.toUri().toURL()}, parent);
+    }
+
+    private static URLClassLoader library(ClassLoader parent) {
+        return new URLClassLoader(
+                new URL[] {Funnel.class.getProtectionDomain().getCodeSource().getLocation()}, parent);
+    }
+
+    /** Goes on until method handles have been specialised and this thread has scratch space of its own. */
+    private static void hashRecords(ClassLoader library, ClassLoader records) throws Exception {
+        Class<?> funnelType = library.loadClass(Funnel.class.getName());
+        Class<?> keyType = library.loadClass("dev.siphash.SipHashKey");
+        Object key = keyType.getMethod("of", long.class, long.class).invoke(null, 1, 2);
+        var hash = keyType.getMethod("hash", Object.class, funnelType);
+        var isQuick = library.loadClass(QuickKeys.class.getName()).getMethod("isQuick", Class.class);
+        var lenient = library.loadClass(Lookups.class.getName()).getMethod("lenient", funnelType);
+        Object standard = funnelType.getMethod("standard").invoke(null);
+        Object builder = funnelType.getMethod("builder").invoke(null);
+        builder.getClass()
+                .getMethod("add", Class.class, funnelType)
+                .invoke(builder, Character.class, lenient.invoke(null, standard));
+        Object built =
+                lenient.invoke(null, builder.getClass().getMethod("build").invoke(builder));
+        List<?> values = (List<?>) records.loadClass("Values").getMethod("all").invoke(null);
+        for (int i = 0; i < 200; i++) {
+            hash.invoke(key, values, built);
+        }
+        for (Object value : values) {
+            isQuick.invoke(null, value.getClass());
+        }
+        assertThrows(ReflectiveOperationException.class, () -> hash.invoke(key, values, standard));
+    }
+
+    private static void assertCollected(Callable<URLClassLoader> use) throws Exception {
+        WeakReference<URLClassLoader> loader = new WeakReference<>(use.call());
+        for (int i = 0; i < 10 && !loader.refersTo(null); i++) {
+            System.gc();
+            Thread.sleep(10);
+        }
+        assertNull(loader.get());
+    }
+
+    @Test
+    void recordsDoNotPinTheLibrary() throws Exception {
+        try (URLClassLoader records = records(null)) {
+            for (ClassLoader parent : new ClassLoader[] {records, null}) {
+                assertCollected(() -> {
+                    try (URLClassLoader library = library(parent)) {
+                        hashRecords(library, records);
+                        return library;
+                    }
+                });
+            }
+        }
+    }
+
+    @Test
+    void theLibraryDoesNotPinRecords() throws Exception {
+        ClassLoader library = Funnel.class.getClassLoader();
+        for (ClassLoader parent : new ClassLoader[] {library, null}) {
+            assertCollected(() -> {
+                try (URLClassLoader records = records(parent)) {
+                    hashRecords(library, records);
+                    return records;
+                }
+            });
+        }
+    }
+
+    @Test
+    void theDeepestValuesFitTheDocumentedStack() throws Exception {
+        Constructor<?> wide = records(null).loadClass("Wide").getDeclaredConstructors()[0];
+        wide.setAccessible(true);
+        Object record = 0;
+        Object mixed = 0;
+        List<UnaryOperator<Object>> wrappers = List.of(Collections::singleton, value -> Map.of(1, value), List::of);
+        for (int depth = 0; depth < 256; depth++) {
+            Object[] components = new Object[WIDTH];
+            components[depth % WIDTH] = record;
+            record = wide.newInstance(components);
+            mixed = wrappers.get(depth % 3).apply(mixed);
+        }
+        for (Object deepest : List.of(record, mixed)) {
+            FutureTask<Object> task = new FutureTask<>(() -> {
+                Keys.PAPER.hash(deepest, Funnel.standard());
+                return assertThrows(
+                        IllegalArgumentException.class, () -> Keys.PAPER.hash(List.of(deepest), Funnel.standard()));
+            });
+            new Thread(null, task, "small stack", 512 * 1024).start();
+            task.get();
+        }
+    }
+
+    /** Each type has two of the next, so a walk that forgot its answers would never end. */
+    @Test
+    void aRecordTypeIsQuickOnlyIfNoValueOfItIsTooDeep() throws Exception {
+        try (URLClassLoader records = records(null)) {
+            assertFalse(QuickKeys.isQuick(records.loadClass("Deep257")));
+            assertTrue(QuickKeys.isQuick(records.loadClass("Deep256")));
+        }
+    }
+
+    @Test
+    void flatValuesAndMissesAllocateNothing() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Funnel<Object> lenient = Lookups.lenient(Funnel.standard());
+        Object[] values = {
+            "text", new Booking("guest", 1000, 1L << 40, LocalDate.of(2027, 1, 1)), new ArrayList<>(), this
+        };
+        long least = Long.MAX_VALUE;
+        for (int lap = 0; lap < 5; lap++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < 1000; i++) {
+                Keys.PAPER.hash(values[i % values.length], lenient);
+                QuickKeys.isQuick(values[i % values.length].getClass());
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        assertTrue(least < 1000, least + " bytes");
+    }
+
+    @Test
+    void aSorterLetsGoOfALargeBuffer() {
+        for (int length : new int[] {Sorter.KEPT_CAPACITY, Sorter.KEPT_CAPACITY + 1}) {
+            Sorter sorter = new Sorter();
+            Sorter.Group group = sorter.start(Set.of(), Funnel.standard(), new Sorter().input);
+            sorter.absorb(new long[0], new byte[length], 0, length);
+            group.endElement();
+            group.finish();
+            assertEquals(length == Sorter.KEPT_CAPACITY ? length : 0, sorter.buffer.length);
+        }
+    }
+}
