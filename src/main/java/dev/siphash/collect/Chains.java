@@ -25,7 +25,9 @@ final class Chains {
         return ((long) hash << 32) | cell;
     }
 
-    /** The cell that follows {@code cell}. Cells only descend, so even a table spoilt by a race has no endless chain. */
+    /**
+     * The cell that follows {@code cell}. Cells only descend, so even a table spoilt by a race has no endless chain.
+     */
     static int older(long link, int cell) {
         if ((int) link >= cell) {
             throw new ConcurrentModificationException("The table was changed by two threads at once");

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * <p>That map sorts colliding keys into a tree if they are of one {@code Comparable} class, so one such class may go in
  * <i>bare</i>. A second would defeat the tree. All other keys go in as a {@link HashedKey}.
  *
- * <p>The bare class and the secret are each set once, before the first key that depends on them is stored. A lookup that
- * finds one unset therefore began before any such key was in the map.
+ * <p>The bare class and the secret are each set once, before the first key that depends on them is stored. A lookup
+ * that finds one unset therefore began before any such key was in the map.
  */
 final class ConcurrentPlacement {
     /** Stands for a key that cannot be in the map, and equals no stored one. */

@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * funnel are.
  *
  * <p><b>The guarantee.</b> Under the standard funnel, whichever of {@code String}, {@code Long}, {@code Integer} and
- * {@code UUID} is added first is placed by its {@code hashCode}, and such keys that collide are kept in a balanced tree,
- * so an operation examines a number of them that is logarithmic in the size. Every other key is placed by SipHash,
- * under a secret of this map's own.
+ * {@code UUID} is added first is placed by its {@code hashCode}, and such keys that collide are kept in a balanced
+ * tree, so an operation examines a number of them that is logarithmic in the size. Every other key is placed by
+ * SipHash, under a secret of this map's own.
  *
  * <p>As in the JDK, a mapping function must not change the map. A nested {@code computeIfAbsent} fails only when the
  * two keys share a bucket, and so may pass a test and fail now and then.

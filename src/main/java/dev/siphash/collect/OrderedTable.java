@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Entries lie in insertion order at <i>positions</i> of {@code entries}, and are found through {@link Chains}. There
  * is a bucket for each position. A method that seeks a position returns a negative number if there is none.
  *
- * <p><b>The bound.</b> No chain of a {@linkplain Placement quick} table is longer than {@link #CHAIN_LIMIT}. A bucket is
- * the top bits of a hash, so growing only splits chains. They get longer in two places, {@link #append} and a
+ * <p><b>The bound.</b> No chain of a {@linkplain Placement quick} table is longer than {@link #CHAIN_LIMIT}. A bucket
+ * is the top bits of a hash, so growing only splits chains. They get longer in two places, {@link #append} and a
  * {@link #rebuild} into fewer buckets, and each turns the table keyed instead of passing the limit.
  *
  * <p>Removal leaves a <i>hole</i> (a null key). Both ends of a run of holes keep the run's length as their link, so

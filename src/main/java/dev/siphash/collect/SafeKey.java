@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * assert cache.containsKey(wrap.apply(new Route("example.org", 443)));
  * }</pre>
  *
- * <p>Keep one wrapper with each table: each has its own secret, and keys from different wrappers are never equal. Do not
- * show an attacker a key's {@code hashCode}, or the order of a table that depends on it.
+ * <p>Keep one wrapper with each table: each has its own secret, and keys from different wrappers are never equal. Do
+ * not show an attacker a key's {@code hashCode}, or the order of a table that depends on it.
  *
  * @param <T> the type of the value inside
  */

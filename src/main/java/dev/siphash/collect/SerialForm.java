@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Keys are placed as they are read, so that an owner's {@code readObject} finds its collection filled. But in a
  * cyclic graph a key's fields, or the funnel's, may not be set yet, and the key then hashes wrongly, throws, or passes
  * for another. So nothing is dropped or refused at first: from the first key that cannot be placed, the rest are kept
- * <i>unplaced</i>. When the whole graph has been read, a collection that cannot find all its keys places them again, and
- * what is wrong then is wrong with the stream.
+ * <i>unplaced</i>. When the whole graph has been read, a collection that cannot find all its keys places them again,
+ * and what is wrong then is wrong with the stream.
  */
 final class SerialForm {
     /** A stream chooses its funnel, and could choose one that tells no keys apart. */

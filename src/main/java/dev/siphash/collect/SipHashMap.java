@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Keys are compared with {@code equals}, and hashed through {@link Funnel#standard()} or the funnel that you give. A
  * map with any other funnel than the standard one is keyed from the start, and never places a key by its
- * {@code hashCode}. Adding a key that the funnel cannot take throws {@link IllegalArgumentException}, and looking one up
- * finds nothing.
+ * {@code hashCode}. Adding a key that the funnel cannot take throws {@link IllegalArgumentException}, and looking one
+ * up finds nothing.
  *
  * <p>Otherwise it acts like {@link java.util.LinkedHashMap}: it iterates in insertion order, accepts null keys and
  * values, and has fail-fast iterators. A funnel is never given a null key. If a funnel or a mapping function throws,
@@ -112,8 +112,8 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      * assert headers.containsKey("HOST");
      * }</pre>
      *
-     * <p>As with a {@code TreeMap} that ignores case, {@code equals} and {@code hashCode} keep their contract only among
-     * maps that spell their keys alike.
+     * <p>As with a {@code TreeMap} that ignores case, {@code equals} and {@code hashCode} keep their contract only
+     * among maps that spell their keys alike.
      *
      * @param <V> the type of value
      * @return the map

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash set that stays fast whatever elements an attacker chooses. It treats its elements as {@link SipHashMap} treats
- * its keys, with the same guarantee, and iterates in insertion order. It is serializable if its elements and funnel are.
+ * its keys, with the same guarantee, and iterates in insertion order. It is serializable if its elements and funnel
+ * are.
  *
  * @param <E> the type of element
  */

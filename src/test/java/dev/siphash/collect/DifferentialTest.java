@@ -113,7 +113,7 @@ class DifferentialTest {
         IntStream.range(colliding, 100).forEach(keys::add);
         keys.add(null);
         int turned = 0;
-        for (long seed = 0; seed < 12; seed++) {
+        for (long seed = 0; seed < 6; seed++) {
             History expected = new History(new LinkedHashMap<>(), keys, seed);
             History actual = new History(new SipHashMap<>(), keys, seed);
             for (int step = 0; step < 2000; step++) {

@@ -19,7 +19,9 @@ import org.junit.jupiter.api.Test;
  * its secret. Lincheck rewrites the JDK's classes, so it gets a JVM of its own.
  */
 class LinearizabilityTest {
-    /** Two keys of one class that may go bare, one of another with the same hash code, and one that is always wrapped. */
+    /**
+     * Two keys of one class that may go bare, one of another with the same hash code, and one that is always wrapped.
+     */
     private static final List<Object> KEYS = List.of("a", "b", 97L, 'a');
 
     @Param(name = "key", gen = IntGen.class, conf = "0:3")

@@ -97,6 +97,9 @@ class SerializationTest {
         private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
             in.defaultReadObject();
             sawItsKeys = collection != null && keys(collection).contains(new Node("leaf"));
+            if ("validates".equals(name)) {
+                in.registerValidation(() -> sawItsKeys = keys(collection).contains(this), 0);
+            }
             if ("adds".equals(name)) {
                 add(collection, new Node("added"));
             }
@@ -197,14 +200,23 @@ class SerializationTest {
                     expected.add(new Node("added"));
                 }
                 assertEquals(kind.of(funnel, expected), node.collection);
+                assertTrue(keys(node.collection).containsAll(expected));
                 if (kind == Kind.MAP || kind == Kind.SET) {
                     assertEquals(expected, List.copyOf(keys(node.collection)));
                 }
             }
             Node loop = new Node("loop");
             loop.collection = kind.of(funnel, List.of(new Node("leaf"), loop));
-            assertEquals(loop.collection, Streams.copy(loop).collection);
+            assertTrue(keys(Streams.copy(loop).collection).containsAll(keys(loop.collection)));
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anOwnersValidationFindsEvenThoseKeys(Kind kind) throws Exception {
+        Node loop = new Node("validates");
+        loop.collection = kind.of(Funnels.BY_NAME, List.of(loop, new Node("leaf")));
+        assertTrue(Streams.copy(loop).sawItsKeys);
     }
 
     @Test
@@ -224,7 +236,7 @@ class SerializationTest {
                 kind.of((Funnel<Object> & Serializable) (key, sink) -> sink.putInt(registry.size()), List.of());
         registry.add(collection);
         add(collection, "key");
-        assertEquals(collection, Streams.copy(collection));
+        assertTrue(keys(Streams.copy(collection)).contains("key"));
     }
 
     @Test

@@ -158,7 +158,7 @@ class SipHashMapTest {
                         try {
                             misuse.accept(i % 64);
                         } catch (RuntimeException allowed) {
-                            map.clear();
+                            // Misuse may end in any exception.
                         }
                     }
                     return null;
@@ -213,6 +213,13 @@ class SipHashMapTest {
         assertNull(key.get());
         assertNull(value.get());
         assertEquals(Map.of("other", 1), objects);
+    }
+
+    @Test
+    void aClearedMapDoesNotHoldItsKeysClass() throws Exception {
+        fill(0, 1);
+        map.clear();
+        assertFalse(Tables.fields(map).contains(Integer.class));
     }
 
     @Test
