@@ -145,7 +145,7 @@ class ResourcesTest {
         List<UnaryOperator<Object>> wrappers = List.of(Collections::singleton, value -> Map.of(1, value), List::of);
         for (int depth = 0; depth < 256; depth++) {
             Object[] components = new Object[WIDTH];
-            components[depth % WIDTH] = record;
+            components[0] = record; // First, so that the descent is over before the JIT compiler shrinks its frames.
             record = wide.newInstance(components);
             mixed = wrappers.get(depth % 3).apply(mixed);
         }
