@@ -7,8 +7,8 @@ import dev.siphash.internal.highway.HighwayKernel;
 /**
  * A 32-byte secret for HighwayHash (Alakuijala, Cox and Wassenberg, 2016). A new key has 64-bit tags.
  *
- * <p>With {@linkplain Simd vector instructions} it is the fastest MAC here on long messages. It is far less studied
- * than SipHash, and slower on short messages.
+ * <p>With {@linkplain Simd vector instructions} it is the fastest function here on long messages, though slower than
+ * SipHash on short ones. Its authors claim a MAC only for short-lived messages, and call their analysis preliminary.
  */
 public final class HighwayHashKey extends HashKey {
     private static final int SECRET_LENGTH = 32;

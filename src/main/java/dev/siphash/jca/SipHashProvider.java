@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * {@code HIGHWAYHASH-64}, {@code HIGHWAYHASH-128} and {@code HIGHWAYHASH-256}. A key's algorithm name is not checked,
  * and parameters are refused. The library's other functions are left out, as they are not MACs to rely on.
  *
- * <p>Oracle's own JDK is reported to load only {@code Mac} providers that Oracle has signed, and this one is not.
+ * <p>Oracle's own JDK is reported to load a {@code Mac} or a {@code KeyGenerator} only from providers that Oracle
+ * has signed, and this one is not.
  * OpenJDK builds have no such rule.
  */
 public final class SipHashProvider extends Provider {
