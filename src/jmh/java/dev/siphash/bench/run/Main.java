@@ -34,7 +34,9 @@ public final class Main {
     private final List<RunResult> jmhResults = new ArrayList<>();
     private final List<Sample> samples = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
+    private final long start = System.nanoTime();
     private final Options user;
+    private long nextProgress;
 
     private Main(Options user) {
         this.user = user;
@@ -68,7 +70,6 @@ public final class Main {
     }
 
     private void run(Map<Contender, Integer> plan) throws Exception {
-        long start = System.nanoTime();
         Files.createDirectories(RESULTS.getParent());
         Agreement.check(plan.keySet().stream().filter(Fork::runs).toList());
         String machine = machine();
@@ -80,21 +81,23 @@ public final class Main {
         int rounds = plan.values().stream().reduce(1, Math::max);
         List<Contender> order = new ArrayList<>(plan.keySet());
         for (int round = 1; round <= rounds; round++) {
-            String shown = "";
             for (Contender contender : order) {
                 if (plan.get(contender) >= round) {
-                    if (Fork.runs(contender) && !shown.equals(contender.className())) {
-                        shown = contender.className();
-                        long seconds = (System.nanoTime() - start) / 1_000_000_000;
-                        System.out.printf(
-                                "[%d:%02d] round %d of %d: %s%n", seconds / 60, seconds % 60, round, rounds, shown);
-                    }
+                    showProgress("round " + round + " of " + rounds + ": " + contender.id());
                     measure(contender, round);
                 }
             }
             Collections.reverse(order); // So that a drift in the machine's speed favours nobody.
             ResultFormatFactory.getInstance(ResultFormatType.JSON, JMH_RESULTS).writeOut(jmhResults);
             new Results(Runtime.version().feature(), machine, samples, failures).write(RESULTS);
+        }
+    }
+
+    private void showProgress(String text) {
+        long seconds = (System.nanoTime() - start) / 1_000_000_000;
+        if (seconds >= nextProgress) {
+            System.out.printf("[%d:%02d] %s%n", seconds / 60, seconds % 60, text);
+            nextProgress = seconds + 10;
         }
     }
 

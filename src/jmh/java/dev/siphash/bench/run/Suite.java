@@ -45,7 +45,9 @@ public final class Suite {
 
     private static final List<Group> MAC = List.of(
             group(2, "MacBenchmark tag hmac gmacTag"),
-            group(2, "MacBenchmark tagDirect verify mac bouncyCastle", "size=256"));
+            group(2, "MacBenchmark tagDirect verify mac bouncyCastle", "size=256"),
+            group(2, "ChannelBenchmark bareTag seal open hmacSeal hmacOpen"),
+            group(2, "ChannelBenchmark openAnyOrder refuse", "size=256"));
 
     private static final List<Group> MAPS = List.of(
             group(3, "MapBenchmark get miss put", FLAT, "entries=16,1000,65536"),
