@@ -140,6 +140,8 @@ final class Charts {
         renderer.setItemMargin(0.05);
         renderer.setDefaultItemLabelGenerator(new StandardCategoryItemLabelGenerator("{2}", decimal("0.00")));
         renderer.setDefaultItemLabelsVisible(true);
+        renderer.setDefaultItemLabelFont(new Font(Font.SANS_SERIF, Font.PLAIN, 10));
+        chart.getCategoryPlot().getDomainAxis().setCategoryMargin(0.12);
         chart.getCategoryPlot().getRangeAxis().setUpperMargin(0.1);
         HASHES.stream()
                 .filter(series -> data.getRowIndex(series.label()) >= 0)

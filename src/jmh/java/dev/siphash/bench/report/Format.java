@@ -9,7 +9,7 @@ final class Format {
     private Format() {}
 
     static String number(double value) {
-        String format = value < 9.995 ? "%.2f" : value < 99.95 ? "%.1f" : "%,.0f";
+        String format = value > 0 && value < 0.1 ? "%.2g" : value < 9.995 ? "%.2f" : value < 99.95 ? "%.1f" : "%,.0f";
         return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, format, value);
     }
 

@@ -21,7 +21,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Times one contender in a JVM of its own, by JMH. A lap is a JMH iteration. */
 final class Fork {
-    private static final int WARM_UP_MILLIS = 25;
+    private static final int WARM_UP_MILLIS = 20;
 
     /** Warm-up is in many pieces, so that C2 compiles JMH's loop whole, and has seen it end. */
     private record Pace(int warmUps, int laps) {
@@ -32,12 +32,12 @@ final class Fork {
                 return quadratic && entries > 8000 ? new Pace(0, 1) : new Pace(quadratic && entries > 2000 ? 1 : 10, 5);
             }
             if (contender.name().endsWith(".put") && entries > 200_000) {
-                return new Pace(3, 5);
+                return new Pace(1, 4);
             }
             // These have much more code to compile, or calls of several milliseconds.
             return switch (contender.className()) {
-                case "JobBenchmark" -> new Pace(30, 30);
-                case "BatchBenchmark", "ChannelBenchmark", "LongsBenchmark", "MacBenchmark" -> new Pace(14, 60);
+                case "JobBenchmark" -> new Pace(20, 30);
+                case "BatchBenchmark", "ChannelBenchmark", "MacBenchmark" -> new Pace(12, 60);
                 default -> new Pace(8, 60);
             };
         }
@@ -67,6 +67,7 @@ final class Fork {
                         user.shouldSyncIterations().orElse(user.getThreads().hasValue()))
                 .verbosity(user.verbosity()
                         .orElse(user.getProfilers().isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL))
+                .addProfiler(CompilerWait.class)
                 .addProfiler(AllocationProfiler.class)
                 .shouldFailOnError(true);
         if (!user.getJvmArgsPrepend().hasValue() && !user.getJvmArgs().hasValue()) {

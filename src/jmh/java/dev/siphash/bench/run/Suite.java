@@ -41,17 +41,17 @@ public final class Suite {
             group(2, "FamilyBenchmark half tree24 tree13 VectorBenchmark.tree24 VectorBenchmark.tree13", "size=2048"),
             group(3, "BatchBenchmark arraysLoop arrays Native.sodiumLoop offsets offsetsLoop", "batch=32"),
             group(2, "BatchBenchmark"),
-            group(3, "LongsBenchmark"));
+            group(2, "LongsBenchmark"));
 
     private static final List<Group> MAC = List.of(
             group(2, "MacBenchmark tag hmac gmacTag"),
             group(2, "MacBenchmark tagDirect verify mac bouncyCastle", "size=256"),
-            group(2, "ChannelBenchmark bareTag seal open hmacSeal hmacOpen"),
-            group(2, "ChannelBenchmark openAnyOrder refuse", "size=256"));
+            group(2, "ChannelBenchmark bareTag seal open hmacSeal"),
+            group(2, "ChannelBenchmark openAnyOrder refuse hmacOpen", "size=256"));
 
     private static final List<Group> MAPS = List.of(
-            group(3, "MapBenchmark get miss put", FLAT, "entries=16,1000,65536"),
-            group(2, "MapBenchmark get miss put", FLAT, "entries=1000000"),
+            group(3, "MapBenchmark get miss put", FLAT, "entries=16,1000"),
+            group(2, "MapBenchmark get miss put", FLAT, "entries=65536,1000000"),
             group(2, "MapBenchmark get put", "keys=string", "entries=16,1000,65536", "map=LinkedHashMap"),
             group(2, "MapBenchmark get", "keys=string,long", CONCURRENT),
             group(2, "MapBenchmark get", "keys=dated", "entries=16,1000,65536"),
