@@ -32,7 +32,7 @@
     <jmh.i>5</jmh.i>
     <jmh.r>200ms</jmh.r>
     <jmh.foe>true</jmh.foe>
-    <jmh.jvmArgsPrepend>-Xms96m -Xmx96m -XX:+AlwaysPreTouch</jmh.jvmArgsPrepend>
+    <jmh.jvmArgsPrepend>-Xms96m -XX:+AlwaysPreTouch</jmh.jvmArgsPrepend>
   </properties>
 
   <dependencyManagement>
