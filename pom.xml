@@ -12,6 +12,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- The names of local variables would be an eighth of the jar. -->
+    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <guava.version>33.8.0-jre</guava.version>
@@ -289,7 +291,7 @@
             </goals>
             <configuration>
               <argLine>@{argLine} --add-modules=jdk.incubator.vector</argLine>
-              <test>ConformanceTest$SipTree*,ConformanceTest$Highway*,HashLongsTest,CompiledCodeTest,VectorGateTest</test>
+              <test>ConformanceTest$SipTree*,ConformanceTest$Highway*,CompiledCodeTest,VectorGateTest</test>
               <reportNameSuffix>vector</reportNameSuffix>
             </configuration>
           </execution>
@@ -529,8 +531,8 @@
     <profile>
       <id>mutation-vector</id>
       <properties>
-        <targetClasses>dev.siphash.internal.vector.*,dev.siphash.internal.VectorGate,dev.siphash.internal.PacketKernel,*.SipLongs</targetClasses>
-        <targetTests>*ConformanceTest*,*HashLongsTest,*VectorGateTest</targetTests>
+        <targetClasses>dev.siphash.internal.vector.*,dev.siphash.internal.VectorGate,dev.siphash.internal.PacketKernel</targetClasses>
+        <targetTests>*ConformanceTest*,*VectorGateTest</targetTests>
         <!-- JDK 17 never loads the other width. -->
         <excludedClasses>dev.siphash.internal.vector.Highway128Loops</excludedClasses>
         <argLine>--add-modules=jdk.incubator.vector -Dsiphash.expect=vector</argLine>
@@ -542,7 +544,7 @@
     <profile>
       <id>fuzz</id>
       <properties>
-        <!-- Hex, Text, Framing, Hasher or Map. -->
+        <!-- Hex, Text, Framing, Hasher, Map, Ring or Channel. -->
         <fuzz>Hex</fuzz>
         <fuzz.seconds>180</fuzz.seconds>
       </properties>

@@ -9,8 +9,8 @@ import dev.siphash.internal.halfsip.HalfSipKernel;
  * An 8-byte secret for HalfSipHash, which is SipHash on 32-bit words. A new key computes HalfSipHash-2-4 with 32-bit
  * tags.
  *
- * <p>Use it to match other systems: on a 64-bit JVM it is slower than {@link SipHashKey}. <b>Do not use it as a MAC.</b>
- * Its key has only 64 bits, and Linux advises it for hash tables only, with its output kept secret.
+ * <p>Use it to match other systems: on a 64-bit JVM it is slower than {@link SipHashKey}. <b>Do not use it as a
+ * MAC.</b> Its key has only 64 bits, and Linux advises it for hash tables only, with its output kept secret.
  */
 public final class HalfSipHashKey extends HashKey {
     private static final int SECRET_LENGTH = 8;

@@ -113,25 +113,31 @@ public class ChannelBenchmark {
     }
 
     @Benchmark
-    @Label(value = "seal", computes = "frame bytes")
+    @Label(
+            value = "seal",
+            computes = "frame bytes",
+            versus = {"bareTag", "hmacSeal"})
     public int seal() {
         return sealing.seal();
     }
 
     @Benchmark
-    @Label(value = "open, in order", computes = "payload bytes")
+    @Label(
+            value = "open, in order",
+            computes = "payload bytes",
+            versus = {"bareTag", "hmacOpen"})
     public int open() throws BadMessageException {
         return inOrder.open();
     }
 
     @Benchmark
-    @Label(value = "open, any order", computes = "payload bytes")
+    @Label(value = "open, any order", computes = "payload bytes", versus = "bareTag")
     public int openAnyOrder() throws BadMessageException {
         return anyOrder.open();
     }
 
     @Benchmark
-    @Label(value = "refuse a forgery", computes = "payload bytes")
+    @Label(value = "refuse a forgery", computes = "payload bytes", versus = "open")
     public int refuse() {
         int bytes = 0;
         for (ByteBuffer frame : forged.frames) {

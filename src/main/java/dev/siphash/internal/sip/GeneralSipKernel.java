@@ -6,8 +6,8 @@ import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Output;
 
 /** SipHash with any round counts. */
-public final class GeneralSipKernel extends SipKernel {
-    public GeneralSipKernel(int c, int d, boolean wide) {
+final class GeneralSipKernel extends SipKernel {
+    GeneralSipKernel(int c, int d, boolean wide) {
         super(c, d, wide);
     }
 
