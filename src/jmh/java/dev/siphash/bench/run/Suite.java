@@ -46,8 +46,8 @@ public final class Suite {
     private static final List<Group> MAC = List.of(
             group(2, "MacBenchmark tag hmac gmacTag"),
             group(2, "MacBenchmark tagDirect verify mac bouncyCastle", "size=256"),
-            group(2, "ChannelBenchmark bareTag seal open hmacSeal"),
-            group(2, "ChannelBenchmark openAnyOrder refuse hmacOpen", "size=256"));
+            group(2, "ChannelBenchmark bareTag seal open refuse hmacSeal"),
+            group(2, "ChannelBenchmark openAnyOrder hmacOpen", "size=43"));
 
     private static final List<Group> MAPS = List.of(
             group(3, "MapBenchmark get miss put", FLAT, "entries=16,1000"),
