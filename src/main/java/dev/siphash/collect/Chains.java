@@ -5,78 +5,79 @@ import java.util.ConcurrentModificationException;
 /**
  * The two arrays by which {@link OrderedTable} finds a position, and the operations on them.
  *
- * <p>A <i>cell</i> is a position plus one, or zero for none. {@code heads} has the cell of the newest entry of each
- * bucket. {@code links} has, at each position, the entry's hash in the high half and the cell of the next older entry
- * of its bucket in the low half.
+ * <p>A <i>cell</i> is a position plus one, and a <i>bucket</i> is the top bits of a hash. A <i>link</i> to an entry is
+ * its hash with those bits replaced by its cell, so a search can rule the entry out without going to it. Zero links to
+ * nothing. {@code heads} has a link to the newest entry of each bucket. {@code links} has, at each cell, a link to the
+ * next older entry of its bucket, and always zero at zero.
  */
 final class Chains {
     private Chains() {}
 
-    /** The top bits of a hash. For no heads at all, this is out of range. */
-    static int bucket(int[] heads, int hash) {
-        return hash >>> (Integer.numberOfLeadingZeros(heads.length) + 1);
+    /** As many as {@code HashMap} would have. A power of two above the capacity, so that a cell fits in its bits. */
+    static int bucketsFor(int capacity) {
+        return 2 * Integer.highestOneBit(capacity);
     }
 
-    static int hashOf(long link) {
-        return (int) (link >>> 32);
+    /** How many bits of a hash lie below its bucket. */
+    static int shift(int[] heads) {
+        return Integer.numberOfLeadingZeros(heads.length) + 1;
     }
 
-    static long link(int hash, int cell) {
-        return ((long) hash << 32) | cell;
+    /** The mask for the part of a hash that a link keeps. Not negative. */
+    static int lowBits(int shift) {
+        return (1 << shift) - 1;
     }
 
-    /**
-     * The cell that follows {@code cell}. Cells only descend, so even a table spoilt by a race has no endless chain.
-     */
-    static int older(long link, int cell) {
-        if ((int) link >= cell) {
+    /** The link that follows {@code link}. Cells only descend, so even a table spoilt by a race has no endless chain. */
+    static int older(int[] links, int link, int shift) {
+        int older = links[link >>> shift];
+        if (older >>> shift >= link >>> shift) {
             throw new ConcurrentModificationException("The table was changed by two threads at once");
         }
-        return (int) link;
+        return older;
     }
 
     /** Adds a position that is above all others. */
-    static void add(int[] heads, long[] links, int position, int hash) {
-        int bucket = bucket(heads, hash);
-        links[position] = link(hash, heads[bucket]);
-        heads[bucket] = position + 1;
+    static void add(int[] heads, int[] links, int position, int hash) {
+        int shift = shift(heads);
+        links[position + 1] = heads[hash >>> shift];
+        heads[hash >>> shift] = ((position + 1) << shift) | (hash & lowBits(shift));
     }
 
-    static void remove(int[] heads, long[] links, int position) {
-        int bucket = bucket(heads, hashOf(links[position]));
-        int rest = (int) links[position];
+    static void remove(int[] heads, int[] links, int position, int hash) {
+        int shift = shift(heads);
         int newer = 0;
-        for (int cell = heads[bucket]; cell != position + 1; cell = older(links[cell - 1], cell)) {
-            newer = cell;
+        for (int link = heads[hash >>> shift]; link >>> shift != position + 1; link = older(links, link, shift)) {
+            newer = link >>> shift;
         }
         if (newer == 0) {
-            heads[bucket] = rest;
+            heads[hash >>> shift] = links[position + 1];
         } else {
-            links[newer - 1] = link(hashOf(links[newer - 1]), rest);
+            links[newer] = links[position + 1];
         }
     }
 
-    /** New heads for the first {@code count} positions, of whose links only the hashes need be right. */
-    static int[] build(long[] links, int count) {
-        int[] heads = new int[links.length];
+    /** Fills in the links of the first {@code count} positions, and returns their heads. */
+    static int[] build(int[] links, int[] hashes, int count) {
+        int[] heads = new int[bucketsFor(hashes.length)];
         for (int position = 0; position < count; position++) {
-            add(heads, links, position, hashOf(links[position]));
+            add(heads, links, position, hashes[position]);
         }
         return heads;
     }
 
-    static int length(int head, long[] links) {
+    static int length(int[] heads, int[] links, int bucket) {
         int length = 0;
-        for (int cell = head; cell != 0; cell = older(links[cell - 1], cell)) {
+        for (int link = heads[bucket]; link != 0; link = older(links, link, shift(heads))) {
             length++;
         }
         return length;
     }
 
-    static int longest(int[] heads, long[] links) {
+    static int longest(int[] heads, int[] links) {
         int longest = 0;
-        for (int head : heads) {
-            longest = Math.max(longest, length(head, links));
+        for (int bucket = 0; bucket < heads.length; bucket++) {
+            longest = Math.max(longest, length(heads, links, bucket));
         }
         return longest;
     }

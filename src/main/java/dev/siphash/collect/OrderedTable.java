@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The hash table under {@link SipHashMap} and {@link SipHashSet}.
  *
- * <p>Entries lie in insertion order at <i>positions</i> of {@code entries}, and are found through {@link Chains}. There
- * is a bucket for each position. A method that seeks a position returns a negative number if there is none.
+ * <p>Entries lie in insertion order at <i>positions</i> of {@code keys}, {@code values} and {@code hashes}, and are
+ * found through {@link Chains}. A method that seeks a position returns a negative number if there is none.
  *
  * <p><b>The bound.</b> No chain of a {@linkplain Placement quick} table is longer than {@link #CHAIN_LIMIT}. A bucket
  * is the top bits of a hash, so growing only splits chains. They get longer in two places, {@link #append} and a
  * {@link #rebuild} into fewer buckets, and each turns the table keyed instead of passing the limit.
  *
- * <p>Removal leaves a <i>hole</i> (a null key). Both ends of a run of holes keep the run's length as their link, so
+ * <p>Removal leaves a <i>hole</i> (a null key). Both ends of a run of holes keep the run's length as their hash, so
  * iteration crosses it in one step. Only a rebuild closes holes and moves entries. What must follow an entry through
  * that holds its <i>serial</i>, the number of entries that were ever added before it.
  */
@@ -25,29 +25,33 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     static final int ABSENT = -1;
     static final int CHAIN_LIMIT = 16;
 
-    /** A map has two array elements for each entry, and no array has 2^31. */
+    /** There are twice as many buckets, and no array has 2^31 elements. */
     static final int MAX_CAPACITY = 1 << 29;
 
     private static final int MIN_CAPACITY = 8;
     private static final Object NULL_KEY = new Object();
 
     // Tables share these, which is safe only because they have no element to write to.
-    private static final int[] NO_HEADS = {};
+    private static final int[] NO_INTS = {};
     private static final long[] NO_LONGS = {};
-    private static final Object[] NO_ENTRIES = {};
+    private static final Object[] NO_OBJECTS = {};
 
-    /** 1 if each key is followed by a value, and 0 if not. */
-    private final int entryShift;
-
+    private final boolean hasValues;
     private final int minCapacity;
     private final int maxCapacity;
 
-    private int[] heads = NO_HEADS;
-    private long[] links = NO_LONGS;
-    private @Nullable Object[] entries = NO_ENTRIES;
+    private int[] heads = NO_INTS;
+    private int[] links = NO_INTS;
+    private int[] hashes = NO_INTS;
+    private @Nullable Object[] keys = NO_OBJECTS;
+    private @Nullable Object[] values = NO_OBJECTS;
     private int end;
     private int size;
     private int modCount;
+
+    // These follow from the number of heads, but working them out would cost a tenth of a search.
+    private int shift;
+    private int lowBits;
 
     /** The serials of the positions that were filled when holes were last closed. */
     private long[] movedSerials = NO_LONGS;
@@ -57,7 +61,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     OrderedTable(Funnel<Object> funnel, boolean hasValues, int expectedSize, int maxCapacity) {
         super(funnel);
-        this.entryShift = hasValues ? 1 : 0;
+        this.hasValues = hasValues;
         this.maxCapacity = maxCapacity;
         this.minCapacity = capacityFor(KeyHashing.checkExpectedSize(expectedSize), MIN_CAPACITY, maxCapacity);
     }
@@ -71,7 +75,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     }
 
     boolean hasValues() {
-        return entryShift == 1;
+        return hasValues;
     }
 
     int modCount() {
@@ -92,18 +96,24 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** The position of a key, or else a <i>miss</i>: the complement of the number of entries that were examined. */
     int find(@Nullable Object key, int hash) {
+        int bucket = hash >>> shift;
+        if (bucket < 0 || bucket >= heads.length) { // Only with no heads. This form replaces the bounds check.
+            return ABSENT;
+        }
         Object wanted = key == null ? NULL_KEY : key;
-        int bucket = Chains.bucket(heads, hash);
-        int examined = 0;
-        for (int cell = bucket < heads.length ? heads[bucket] : 0; cell != 0; examined++) {
-            long link = links[cell - 1];
-            if (Chains.hashOf(link) == hash) {
-                Object candidate = entries[(cell - 1) << entryShift];
+        int head = heads[bucket];
+        // Steps past a wrong first entry without a branch, which would be mispredicted in every fifth search.
+        int isWrong = -((head ^ hash) & lowBits) >> 31;
+        int link = (head & ~isWrong) | links[(head & isWrong) >>> shift];
+        int examined = -isWrong;
+        for (; link != 0; link = Chains.older(links, link, shift), examined++) {
+            if (((link ^ hash) & lowBits) == 0) {
+                int position = (link >>> shift) - 1;
+                Object candidate = keys[position];
                 if (candidate == wanted || wanted.equals(candidate) || AsciiCase.joins(funnel, wanted, candidate)) {
-                    return cell - 1;
+                    return position;
                 }
             }
-            cell = Chains.older(link, cell);
         }
         return ~examined;
     }
@@ -116,9 +126,10 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** Adds a key, given its hash and its miss since the table last changed, and returns its position. */
     int append(K key, int hash, int miss) {
-        int placed = end == links.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash) : hash;
+        int placed = end == keys.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash) : hash;
         int position = end++;
-        entries[position << entryShift] = key == null ? NULL_KEY : key;
+        keys[position] = key == null ? NULL_KEY : key;
+        hashes[position] = placed;
         Chains.add(heads, links, position, placed);
         size++;
         modCount++;
@@ -173,13 +184,16 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     }
 
     void clear() {
-        if (links.length > minCapacity) {
-            heads = NO_HEADS;
-            links = NO_LONGS;
-            entries = NO_ENTRIES;
+        if (keys.length > minCapacity) {
+            heads = NO_INTS;
+            links = NO_INTS;
+            hashes = NO_INTS;
+            keys = NO_OBJECTS;
+            values = NO_OBJECTS;
         } else if (end > 0) {
             Arrays.fill(heads, 0);
-            Arrays.fill(entries, 0, end << entryShift, null);
+            Arrays.fill(keys, 0, end, null);
+            Arrays.fill(values, 0, hasValues ? end : 0, null);
         }
         forgetKeyClass();
         movedSerials = NO_LONGS;
@@ -212,36 +226,44 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         int position = serial - serialOffset >= movedSerials.length
                 ? (int) (serial - serialOffset)
                 : Arrays.binarySearch(movedSerials, serial);
-        return position >= 0 && entries[position << entryShift] != null ? position : ABSENT;
+        return position >= 0 && keys[position] != null ? position : ABSENT;
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Null only if K allowed it in.
     K keyAt(int position) {
-        Object key = entries[position << entryShift];
+        Object key = keys[position];
         return key == NULL_KEY ? null : (K) key;
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Null only if V allowed it in.
     V valueAt(int position) {
-        return (V) entries[2 * position + 1];
+        return (V) values[position];
+    }
+
+    /** The value of any object, or null if it has none. */
+    @Nullable V valueOf(@Nullable Object key) {
+        int position = find(key);
+        return position < 0 ? null : valueAt(position);
     }
 
     /** Returns the old value. */
     V setValueAt(int position, V value) {
         V old = valueAt(position);
-        entries[2 * position + 1] = value;
+        values[position] = value;
         return old;
     }
 
     private int unlink(int position) {
         int next = after(position);
-        Chains.remove(heads, links, position);
-        entries[position << entryShift] = null;
-        entries[(position << entryShift) + entryShift] = null;
+        Chains.remove(heads, links, position, hashes[position]);
+        keys[position] = null;
+        if (hasValues) {
+            values[position] = null;
+        }
         int before = position > 0 ? holesAt(position - 1) : 0;
         int after = holesAt(position + 1);
-        links[position - before] = before + 1L + after;
-        links[position + after] = before + 1L + after;
+        hashes[position - before] = before + 1 + after;
+        hashes[position + after] = before + 1 + after;
         size--;
         modCount++;
         return next;
@@ -249,28 +271,28 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** The length of the run of holes that starts or ends at a position. */
     private int holesAt(int position) {
-        return position < end && entries[position << entryShift] == null ? (int) links[position] : 0;
+        return position < end && keys[position] == null ? hashes[position] : 0;
     }
 
     /** Sees to it that the table, and the key's chain, can take one more. Returns the hash that the key has then. */
     private int prepareFor(K key, int hash) {
         boolean wasKeyed = isKeyed();
-        if (end == links.length) {
+        if (end == keys.length) {
             if (size == maxCapacity) {
                 throw new IllegalStateException(
                         "The table is full: it cannot hold more than " + maxCapacity + " entries");
             }
             rebuild(capacityFor(size + size / 4 + 1), false);
         }
-        if (!isKeyed() && Chains.length(heads[Chains.bucket(heads, hash)], links) >= CHAIN_LIMIT) {
-            rebuild(links.length, true);
+        if (!isKeyed() && Chains.length(heads, links, hash >>> shift) >= CHAIN_LIMIT) {
+            rebuild(keys.length, true);
         }
         return isKeyed() == wasKeyed ? hash : hash(key);
     }
 
     /** Far enough below where it grows that the rebuilds cost each operation a constant. */
     private boolean isMostlyEmpty() {
-        return size <= links.length / 8 && links.length > minCapacity;
+        return size <= keys.length / 8 && keys.length > minCapacity;
     }
 
     private void shrink() {
@@ -279,18 +301,24 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** Makes everything before it changes anything, so that running out of memory leaves the table whole. */
     private void rebuild(int capacity, boolean isFlooded) {
-        long[] newLinks = new long[capacity];
-        @Nullable Object[] newEntries = new Object[capacity << entryShift];
-        long[] newSerials = packInto(newLinks, newEntries);
-        int[] newHeads = Chains.build(newLinks, size);
-        if (isFlooded || (!isKeyed() && capacity < links.length && Chains.longest(newHeads, newLinks) > CHAIN_LIMIT)) {
-            hashAgainByKey(newLinks, newEntries);
-            newHeads = Chains.build(newLinks, size);
+        int[] newLinks = new int[capacity + 1];
+        int[] newHashes = new int[capacity];
+        @Nullable Object[] newKeys = new Object[capacity];
+        @Nullable Object[] newValues = hasValues ? new Object[capacity] : NO_OBJECTS;
+        long[] newSerials = packInto(newHashes, newKeys, newValues);
+        int[] newHeads = Chains.build(newLinks, newHashes, size);
+        if (isFlooded || (!isKeyed() && capacity < keys.length && Chains.longest(newHeads, newLinks) > CHAIN_LIMIT)) {
+            hashAgainByKey(newHashes, newKeys);
+            newHeads = Chains.build(newLinks, newHashes, size);
             turnKeyed();
         }
         heads = newHeads;
+        shift = Chains.shift(newHeads);
+        lowBits = Chains.lowBits(shift);
         links = newLinks;
-        entries = newEntries;
+        hashes = newHashes;
+        keys = newKeys;
+        values = newValues;
         movedSerials = newSerials;
         serialOffset += end - size;
         end = size;
@@ -298,29 +326,32 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     }
 
     /** Copies the entries without their holes, and returns what {@link #movedSerials} must then be. */
-    private long[] packInto(long[] newLinks, @Nullable Object[] newEntries) {
+    private long[] packInto(int[] newHashes, @Nullable Object[] newKeys, @Nullable Object[] newValues) {
         if (size == end) {
-            System.arraycopy(links, 0, newLinks, 0, size);
-            System.arraycopy(entries, 0, newEntries, 0, size << entryShift);
+            System.arraycopy(hashes, 0, newHashes, 0, size);
+            System.arraycopy(keys, 0, newKeys, 0, size);
+            System.arraycopy(values, 0, newValues, 0, hasValues ? size : 0);
             return movedSerials;
         }
         long[] serials = new long[size];
         int to = 0;
         for (int from = first(); from >= 0; from = after(from), to++) {
             serials[to] = serialAt(from);
-            newLinks[to] = links[from];
-            newEntries[to << entryShift] = entries[from << entryShift];
-            newEntries[(to << entryShift) + entryShift] = entries[(from << entryShift) + entryShift];
+            newHashes[to] = hashes[from];
+            newKeys[to] = keys[from];
+            if (hasValues) {
+                newValues[to] = values[from];
+            }
         }
         return serials;
     }
 
     /** Keys that were placed by SipHash all along keep their hashes. */
-    private void hashAgainByKey(long[] newLinks, @Nullable Object[] newEntries) {
+    private void hashAgainByKey(int[] newHashes, @Nullable Object[] newKeys) {
         for (int position = 0; position < size; position++) {
-            Object key = Objects.requireNonNull(newEntries[position << entryShift]);
+            Object key = Objects.requireNonNull(newKeys[position]);
             if (isPlacedQuickly(key)) {
-                newLinks[position] = Chains.link(keyedHash(key), 0);
+                newHashes[position] = keyedHash(key);
             }
         }
     }
@@ -329,8 +360,10 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return capacityFor(wanted, minCapacity, maxCapacity);
     }
 
-    /** The next power of two, within limits. */
+    /** The next of 8, 12, 16, 24, 32 and so on, within limits. The half steps save a sixth of the memory. */
     private static int capacityFor(int wanted, int min, int max) {
-        return Integer.highestOneBit(Math.max(min, Math.min(wanted, max)) - 1) << 1;
+        int last = Math.max(min, Math.min(wanted, max)) - 1;
+        int step = Integer.highestOneBit(last) / 2;
+        return (last & -step) + step;
     }
 }

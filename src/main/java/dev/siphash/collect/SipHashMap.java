@@ -167,7 +167,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
 
     @Override
     public @Nullable V get(@Nullable Object key) {
-        return valueOrNull(table.find(key));
+        return table.valueOf(key);
     }
 
     @Override

@@ -42,11 +42,12 @@ public final class Tables {
 
     /** How many entries the unluckiest operation would examine. Follows the links without the table's help. */
     public static int longestChain(Object collection) {
-        long[] links = (long[]) storage(collection);
+        int[] heads = (int[]) field(collection, "heads");
+        int[] links = (int[]) field(collection, "links");
         int longest = 0;
-        for (int head : (int[]) field(collection, "heads")) {
+        for (int head : heads) {
             int length = 0;
-            for (int cell = head; cell != 0; cell = (int) links[cell - 1]) {
+            for (int link = head; link != 0; link = links[(int) (Integer.toUnsignedLong(link) * heads.length >> 32)]) {
                 length++;
             }
             longest = Math.max(longest, length);
@@ -60,12 +61,12 @@ public final class Tables {
     }
 
     static int capacity(Object collection) {
-        return ((long[]) storage(collection)).length;
+        return ((int[]) storage(collection)).length;
     }
 
     /** An array that every rebuild replaces. */
     static Object storage(Object collection) {
-        return field(collection, "links");
+        return field(collection, "hashes");
     }
 
     static int hash(Object collection, Object key) {
@@ -74,9 +75,9 @@ public final class Tables {
 
     /** Makes every chain lead back to itself, as the worst of races might. */
     static void tieChainsInLoops(Object collection) {
-        long[] links = (long[]) storage(collection);
-        for (int position = 0; position < links.length; position++) {
-            links[position] = Chains.link(Chains.hashOf(links[position]), position + 1);
+        int[] links = (int[]) field(collection, "links");
+        for (int cell = 1; cell < links.length; cell++) {
+            links[cell] = cell << Chains.shift((int[]) field(collection, "heads"));
         }
     }
 
