@@ -1,6 +1,7 @@
 // Times native SipHash and HighwayHash as a limit for the Java code, in laps like those of the Java benchmarks.
 // Usage: limit FUNCTION SIZE COUNT, where COUNT is the number of messages that sodiumLoop hashes in one call.
-// Prints the last hash in hex, and the ns for one call in the best lap and over all laps.
+// It takes turns as Heat.java describes: by hand, pipe `yes ""` into it.
+// Then it prints the last hash in hex, and the ns for one call in the best lap and over all laps.
 #include <highwayhash/highwayhash.h>
 #include <sodium.h>
 
@@ -16,7 +17,8 @@
 namespace {
 
 constexpr int kWarmUpLaps = 20;
-constexpr int kLaps = 60;
+constexpr int kLaps = 150;
+constexpr int kLapsInTurn = 5;
 
 // As Inputs.bytes in the Java benchmarks.
 std::vector<unsigned char> Bytes(size_t length) {
@@ -41,15 +43,23 @@ double Lap(Function hash, size_t bytes) {
   return std::chrono::duration<double, std::nano>(Clock::now() - start).count() / calls;
 }
 
+void SayAndWait(char word) {
+  std::putchar(word);
+  std::fflush(stdout);
+  std::getchar();
+}
+
 template <typename Function>
 int Report(size_t bytes, Function hash) {
   for (int i = 0; i < kWarmUpLaps; i++) Lap(hash, bytes);
   double best = 1e300, total = 0;
   for (int i = 0; i < kLaps; i++) {
+    if (i % kLapsInTurn == 0) SayAndWait('?');
     const double nanos = Lap(hash, bytes);
     best = std::min(best, nanos);
     total += nanos;
   }
+  SayAndWait('.');
   std::printf("%016" PRIx64 " %f %f\n", static_cast<uint64_t>(hash()), best, total / kLaps);
   return 0;
 }

@@ -1,10 +1,23 @@
 package dev.siphash.bench.run;
 
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
+import com.google.common.util.concurrent.ListenableFutureTask;
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.siphash.bench.FloodBenchmark;
 import dev.siphash.bench.report.Contender;
 import dev.siphash.bench.report.Sample;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
@@ -12,7 +25,6 @@ import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -22,6 +34,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Times one contender in a JVM of its own, by JMH. A lap is a JMH iteration. */
 final class Fork {
     private static final int WARM_UP_MILLIS = 20;
+    private static final int LAPS = 150;
 
     /** Warm-up is in many pieces, so that C2 compiles JMH's loop whole, and has seen it end. */
     private record Pace(int warmUps, int laps) {
@@ -37,8 +50,9 @@ final class Fork {
             // These have much more code to compile, or calls of several milliseconds.
             return switch (contender.className()) {
                 case "JobBenchmark" -> new Pace(20, 30);
-                case "BatchBenchmark", "ChannelBenchmark", "MacBenchmark" -> new Pace(12, 60);
-                default -> new Pace(8, 60);
+                case "BatchBenchmark" -> new Pace(25, LAPS);
+                case "ChannelBenchmark", "MacBenchmark" -> new Pace(12, LAPS);
+                default -> new Pace(8, LAPS);
             };
         }
     }
@@ -49,7 +63,45 @@ final class Fork {
         return contender.unit().equals("ns") && !NativeLimit.runs(contender);
     }
 
-    static RunResult run(Contender contender, Options user) throws RunnerException {
+    /** Forks that print or are profiled would garble each other's output, and with -f 0 they would share a JVM. */
+    static boolean mustRunAlone(Options user) {
+        return user.verbosity().hasValue()
+                || !user.getProfilers().isEmpty()
+                || user.getForkCount().orElse(1) == 0;
+    }
+
+    /** Adds JMH's own result to {@code results} when the entrant's is asked for. */
+    static Heat.Entrant start(Contender contender, int round, Options user, List<RunResult> results)
+            throws IOException {
+        try (ServerSocket door = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Options options = options(contender, user, door.getLocalPort());
+            var fork = ListenableFutureTask.create(new Runner(options)::runSingle);
+            closeWhenDone(fork, door);
+            new Thread(fork).start();
+            Callable<Sample> sample = () -> {
+                results.add(fork.get());
+                return sample(contender, round, fork.get());
+            };
+            try {
+                Socket socket = door.accept();
+                closeWhenDone(fork, socket);
+                return new Heat.Entrant(socket.getInputStream(), socket.getOutputStream(), sample);
+            } catch (SocketException closed) {
+                return new Heat.Entrant(InputStream.nullInputStream(), OutputStream.nullOutputStream(), sample);
+            }
+        }
+    }
+
+    /** Or a fork that fails could be waited for without end. */
+    private static void closeWhenDone(ListenableFuture<?> fork, Closeable link) {
+        Callable<Void> close = () -> {
+            link.close();
+            return null;
+        };
+        Futures.whenAllComplete(fork).call(close, MoreExecutors.directExecutor());
+    }
+
+    private static Options options(Contender contender, Options user, int port) {
         Pace pace = Pace.of(contender);
         String name = Pattern.quote(Catalog.PACKAGE + contender.name()) + "$";
         ChainedOptionsBuilder options = new OptionsBuilder()
@@ -67,6 +119,7 @@ final class Fork {
                         user.shouldSyncIterations().orElse(user.getThreads().hasValue()))
                 .verbosity(user.verbosity()
                         .orElse(user.getProfilers().isEmpty() ? VerboseMode.SILENT : VerboseMode.NORMAL))
+                .addProfiler(Turns.class, "" + port)
                 .addProfiler(CompilerWait.class)
                 .addProfiler(AllocationProfiler.class)
                 .shouldFailOnError(true);
@@ -74,7 +127,7 @@ final class Fork {
             options.jvmArgsPrepend(flags(contender));
         }
         contender.params().forEach((param, value) -> options.param(param, value));
-        return new Runner(options.build()).runSingle();
+        return options.build();
     }
 
     /**
@@ -90,7 +143,7 @@ final class Fork {
         return flags.toArray(String[]::new);
     }
 
-    static Sample sample(Contender contender, int round, RunResult result) {
+    private static Sample sample(Contender contender, int round, RunResult result) {
         double best = Double.POSITIVE_INFINITY;
         double nanos = 0;
         long operations = 0;

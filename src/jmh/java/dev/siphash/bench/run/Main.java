@@ -1,6 +1,7 @@
 package dev.siphash.bench.run;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import dev.siphash.bench.report.Contender;
 import dev.siphash.bench.report.Listing;
 import dev.siphash.bench.report.Report;
@@ -11,22 +12,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.results.format.ResultFormatFactory;
 import org.openjdk.jmh.results.format.ResultFormatType;
-import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
 import org.openjdk.jmh.runner.options.Options;
 
-/**
- * Runs a suite in rounds and reports on it. Each round gives every contender one fork, so that a slow spell of the
- * machine falls on all of them alike, as it would not if each took its forks in a row.
- */
+/** Runs a suite in rounds and reports on it. Each round gives every contender one fork, in a {@link Heat}. */
 public final class Main {
     private static final Path RESULTS = Path.of("target", "bench-result.json");
     private static final String JMH_RESULTS = "target/jmh-result.json";
@@ -44,6 +43,7 @@ public final class Main {
 
     /** Takes a suite or a pattern, and then JMH options; or {@code report} or {@code publish} for the last run. */
     public static void main(String[] arguments) throws Exception {
+        System.setProperty("jmh.ignoreLock", "true"); // A heat has many forks alive, though only one awake.
         List<String> words =
                 new ArrayList<>(List.of(String.join(" ", arguments).trim().split("\\s+")));
         String name = words.get(0).startsWith("-") ? "" : words.remove(0);
@@ -81,13 +81,16 @@ public final class Main {
         int rounds = plan.values().stream().reduce(1, Math::max);
         List<Contender> order = new ArrayList<>(plan.keySet());
         for (int round = 1; round <= rounds; round++) {
-            for (Contender contender : order) {
-                if (plan.get(contender) >= round) {
-                    showProgress("round " + round + " of " + rounds + ": " + contender.id());
-                    measure(contender, round);
-                }
+            int current = round;
+            List<Contender> due = order.stream()
+                    .filter(contender -> plan.get(contender) >= current)
+                    .toList();
+            for (List<Contender> heat : Fork.mustRunAlone(user) ? Lists.partition(due, 1) : Heat.draw(due)) {
+                showProgress(
+                        "round " + round + " of " + rounds + ": " + heat.get(0).id());
+                measure(heat, round);
             }
-            Collections.reverse(order); // So that a drift in the machine's speed favours nobody.
+            Collections.reverse(order); // So that the order of turns favours nobody.
             ResultFormatFactory.getInstance(ResultFormatType.JSON, JMH_RESULTS).writeOut(jmhResults);
             new Results(Runtime.version().feature(), machine, samples, failures).write(RESULTS);
         }
@@ -101,20 +104,29 @@ public final class Main {
         }
     }
 
-    /** A contender that fails is named at the top of the report, and the others go on. */
-    private void measure(Contender contender, int round) throws ReflectiveOperationException, InterruptedException {
-        try {
-            if (Fork.runs(contender)) {
-                RunResult result = Fork.run(contender, user);
-                jmhResults.add(result);
-                samples.add(Fork.sample(contender, round, result));
+    private void measure(List<Contender> contenders, int round) throws IOException {
+        Heat heat = new Heat();
+        Map<Contender, Callable<Sample>> results = new LinkedHashMap<>();
+        for (Contender contender : contenders) {
+            if (Fork.runs(contender) || NativeLimit.runs(contender)) {
+                Heat.Entrant entrant = Fork.runs(contender)
+                        ? Fork.start(contender, round, user, jmhResults)
+                        : NativeLimit.start(contender, round);
+                heat.enter(entrant);
+                results.put(contender, entrant.result());
             } else {
-                samples.add(
-                        NativeLimit.runs(contender)
-                                ? NativeLimit.run(contender, round)
-                                : ByteCounts.run(contender, round));
+                results.put(contender, () -> ByteCounts.run(contender, round));
             }
-        } catch (RunnerException | IOException | RuntimeException e) {
+        }
+        heat.run();
+        results.forEach(this::collect);
+    }
+
+    /** A contender that fails is named at the top of the report, and the others go on. */
+    private void collect(Contender contender, Callable<Sample> result) {
+        try {
+            samples.add(result.call());
+        } catch (Exception e) {
             Throwable cause = Throwables.getRootCause(e);
             failures.add(contender.id() + ": " + (cause.getSuppressed().length > 0 ? cause.getSuppressed()[0] : cause));
             System.err.println("Failed: " + failures.get(failures.size() - 1));

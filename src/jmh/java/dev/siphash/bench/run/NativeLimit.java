@@ -54,11 +54,20 @@ final class NativeLimit {
         return runs(contender) && !contender.params().values().stream().allMatch(size -> size.matches("[0-9]+"));
     }
 
-    static Sample run(Contender contender, int round) throws IOException, InterruptedException {
+    static Heat.Entrant start(Contender contender, int round) throws IOException {
         String function = contender.name().substring(NAME.length() + 1);
         int size = Integer.parseInt(contender.params().values().iterator().next());
         int count = contender.params().containsKey("batch") ? BATCH : 1;
         Process process = new ProcessBuilder(PROGRAM, function, "" + size, "" + count).start();
+        return new Heat.Entrant(process.getInputStream(), process.getOutputStream(), () -> {
+            String[] fields = figures(process, function, size, count);
+            return new Sample(
+                    contender, round, Double.parseDouble(fields[1]), Double.parseDouble(fields[2]), Double.NaN);
+        });
+    }
+
+    private static String[] figures(Process process, String function, int size, int count)
+            throws IOException, InterruptedException {
         String line = process.inputReader().readLine();
         if (process.waitFor() != 0) {
             throw new IOException(PROGRAM + " failed with status " + process.exitValue());
@@ -70,6 +79,6 @@ final class NativeLimit {
         if (Long.parseUnsignedLong(fields[0], 16) != ours.hash(last)) {
             throw new IllegalStateException("It gives another hash than ours");
         }
-        return new Sample(contender, round, Double.parseDouble(fields[1]), Double.parseDouble(fields[2]), Double.NaN);
+        return fields;
     }
 }
