@@ -241,7 +241,8 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     }
 
     /** The value of any object, or null if it has none. */
-    @Nullable V valueOf(@Nullable Object key) {
+    @Nullable
+    V valueOf(@Nullable Object key) {
         int position = find(key);
         return position < 0 ? null : valueAt(position);
     }

@@ -13,24 +13,33 @@ import java.util.Arrays;
  */
 public final class Batch extends Scratch {
     /** With fewer lanes than this, entering the loops costs more than vectors save. */
-    private static final int MIN_LANES = 32;
+    private static final int MIN_LANES = 48;
+
+    /** As that, for messages that have to be sorted by length first. Only a full block is worth the attempt. */
+    private static final int MIN_SORTED_LANES = 128;
 
     /** The fewest messages for which the top row is worth its loops. */
     private static final int MIN_IN_TOP_ROW = 8;
 
-    /** A message with this many whole words is long: its rows would not stay in the L1 cache. */
-    private static final int ROWS = 17;
+    /** The most whole words that a message in a lane has. Lanes gain most on the final rounds, so little on more. */
+    private static final int MAX_WORDS = 16;
 
+    private static final int NO_ROW = -1;
     private static final int[] NO_OFFSETS = {};
     private static final ScratchPool<Batch> POOL = new ScratchPool<>(Batch::new);
 
     private final Lanes lanes = new Lanes();
-    private final long[][] rows = new long[ROWS][0];
+    private final long[] row = new long[Lanes.MAX];
+    private final long[] nextRow = new long[Lanes.MAX];
+    private final long[] lastWords = new long[Lanes.MAX];
 
     /** For each number of whole words, how many messages have it, and later where their lanes end. */
-    private final int[] tally = new int[ROWS + 1];
+    private final int[] tally = new int[MAX_WORDS + 1];
 
     private final int[] messageInLane = new int[Lanes.MAX];
+
+    /** For each lane, the index at which its message's whole words end. */
+    private final int[] wordsEnd = new int[Lanes.MAX];
 
     private Batch() {}
 
@@ -68,9 +77,9 @@ public final class Batch extends Scratch {
     @Override
     protected void erase() {
         lanes.erase();
-        for (long[] row : rows) {
-            Arrays.fill(row, 0);
-        }
+        Arrays.fill(row, 0);
+        Arrays.fill(nextRow, 0);
+        Arrays.fill(lastWords, 0);
     }
 
     private static boolean paysFor(int messages) {
@@ -78,7 +87,6 @@ public final class Batch extends Scratch {
     }
 
     private void hashLongs(SipKernel kernel, long[] state, long[] in, long[] out, int from, int count) {
-        long[] row = row(0);
         System.arraycopy(in, from, row, 0, count);
         lanes.start(state, count);
         lanes.absorb(kernel, row, count);
@@ -103,28 +111,58 @@ public final class Batch extends Scratch {
 
     private void hashBlock(
             SipKernel kernel, long[] state, Object source, int[] offsets, int from, int count, long[] out) {
-        Arrays.fill(tally, 0);
-        for (int i = from; i < from + count; i++) {
-            tally[Math.min(length(source, offsets, i) >>> 3, ROWS)]++;
+        // With one round for a word, reading the word costs most of what lanes save on it.
+        int maxWords = kernel.c == 1 ? MAX_WORDS / 2 : MAX_WORDS;
+        int firstWords = length(source, offsets, from) >>> 3;
+        int topRow = NO_ROW;
+        if (firstWords <= maxWords) { // Where one is long, many are likely to be, and a tally would be wasted.
+            if (seatIfAllHave(firstWords, source, offsets, from, count)) {
+                hashRows(kernel, state, source, firstWords, out);
+                return;
+            }
+            if (count == Lanes.MAX) {
+                tallyWords(source, offsets, from, count);
+                topRow = allotLanes(maxWords);
+            }
         }
-        int topRow = allotLanes();
         for (int i = from; i < from + count; i++) {
             int length = length(source, offsets, i);
             if (length >>> 3 <= topRow) {
-                messageInLane[tally[length >>> 3]++] = i;
+                seat(tally[length >>> 3]++, source, offsets, i);
             } else {
                 out[i] = kernel.hash(state, array(source, i), offset(source, offsets, i), length);
             }
         }
-        if (topRow >= 0) {
-            fillRows(source, offsets);
-            hashRows(kernel, state, topRow, out);
+        if (topRow != NO_ROW) {
+            hashRows(kernel, state, source, topRow, out);
         }
     }
 
-    /** Turns each tally into its first lane. Returns the top row, or -1 if too few messages would have lanes. */
-    private int allotLanes() {
-        int topRow = ROWS - 1;
+    /** Messages that have one number of whole words need no sorting. */
+    private boolean seatIfAllHave(int words, Object source, int[] offsets, int from, int count) {
+        for (int lane = 0; lane < count; lane++) {
+            if (length(source, offsets, from + lane) >>> 3 != words) {
+                return false;
+            }
+            seat(lane, source, offsets, from + lane);
+        }
+        Arrays.fill(tally, count);
+        return true;
+    }
+
+    private void tallyWords(Object source, int[] offsets, int from, int count) {
+        Arrays.fill(tally, 0);
+        for (int i = from; i < from + count; i++) {
+            int words = length(source, offsets, i) >>> 3;
+            if (words <= MAX_WORDS) { // With Math.min instead, C2 spends half a second on this loop.
+                tally[words]++;
+            }
+        }
+    }
+
+    /** Turns each tally into its first lane. Returns the top row, unless too few messages would have lanes. */
+    private int allotLanes(int maxWords) {
+        int topRow = maxWords;
         while (topRow >= 0 && tally[topRow] < MIN_IN_TOP_ROW) {
             topRow--;
         }
@@ -133,42 +171,52 @@ public final class Batch extends Scratch {
             int messages = tally[words];
             tally[words] = lane;
             lane += messages;
-            row(words);
         }
-        return lane >= MIN_LANES ? topRow : -1;
+        return lane >= MIN_SORTED_LANES ? topRow : NO_ROW;
     }
 
-    private void fillRows(Object source, int[] offsets) {
-        for (int lane = 0, used = tally[0]; lane < used; lane++) {
-            int message = messageInLane[lane];
-            byte[] array = array(source, message);
-            int offset = offset(source, offsets, message);
-            int length = length(source, offsets, message);
-            rows[0][lane] = SipKernel.lastWord(array, offset, length);
-            for (int row = length >>> 3; row > 0; row--, offset += Long.BYTES) {
-                rows[row][lane] = Bytes.getLong(array, offset);
-            }
-        }
+    private void seat(int lane, Object source, int[] offsets, int message) {
+        int offset = offset(source, offsets, message);
+        int length = length(source, offsets, message);
+        messageInLane[lane] = message;
+        wordsEnd[lane] = offset + (length & -8);
+        lastWords[lane] = SipKernel.lastWord(array(source, message), offset, length);
     }
 
-    private void hashRows(SipKernel kernel, long[] state, int topRow, long[] out) {
+    private void hashRows(SipKernel kernel, long[] state, Object source, int topRow, long[] out) {
         int used = tally[0];
         lanes.start(state, used);
-        for (int row = topRow; row >= 0; row--) {
-            lanes.absorb(kernel, rows[row], tally[row]);
+        if (topRow % 2 == 1) {
+            fillNextRow(source, Long.BYTES * topRow, 0, tally[topRow]);
+            lanes.absorb(kernel, nextRow, tally[topRow]);
         }
-        long[] hashes = rows[0];
-        lanes.finish(kernel, hashes, used);
+        for (int words = topRow & -2; words > 0; words -= 2) {
+            fillBothRows(source, Long.BYTES * words, tally[words]);
+            fillNextRow(source, Long.BYTES * (words - 1), tally[words], tally[words - 1]);
+            lanes.absorb(kernel, row, tally[words]);
+            lanes.absorb(kernel, nextRow, tally[words - 1]);
+        }
+        lanes.absorb(kernel, lastWords, used);
+        lanes.finish(kernel, row, used);
         for (int lane = 0; lane < used; lane++) {
-            out[messageInLane[lane]] = hashes[lane];
+            out[messageInLane[lane]] = row[lane];
         }
     }
 
-    private long[] row(int index) {
-        if (rows[index].length == 0) {
-            rows[index] = new long[Lanes.MAX];
+    /** Two at a time, since reaching a message's array costs more than reading a word of it. */
+    private void fillBothRows(Object source, int bytesBeforeEnd, int count) {
+        for (int lane = 0; lane < count; lane++) {
+            byte[] array = array(source, messageInLane[lane]);
+            int index = wordsEnd[lane] - bytesBeforeEnd;
+            row[lane] = Bytes.getLong(array, index);
+            nextRow[lane] = Bytes.getLong(array, index + Long.BYTES);
         }
-        return rows[index];
+    }
+
+    private void fillNextRow(Object source, int bytesBeforeEnd, int fromLane, int toLane) {
+        for (int lane = fromLane; lane < toLane; lane++) {
+            nextRow[lane] = Bytes.getLong(array(source, messageInLane[lane]), wordsEnd[lane] - bytesBeforeEnd);
+        }
     }
 
     // A source is a byte[][], or a byte[] that the offsets divide. As with Bytes, a wrapper might be allocated.

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Many messages at once, against Bouncy Castle's hash of each. */
 class BatchTest {
     /** Both sides of the sizes at which a batch changes course. */
-    private static final int[] COUNTS = {0, 1, 2, 15, 16, 17, 31, 32, 33, 63, 64, 65, 255, 256, 257, 290, 601};
+    private static final int[] COUNTS = {0, 1, 2, 47, 48, 49, 255, 256, 257, 303, 304, 601};
 
     static Stream<Arguments> variants() {
         return Stream.of(
@@ -43,6 +43,10 @@ class BatchTest {
                 i -> 0,
                 i -> 32,
                 i -> 7,
+                i -> 24 + random.nextInt(8),
+                i -> i == 255 ? 8 : 16,
+                i -> 135,
+                i -> 56 + random.nextInt(24),
                 i -> 1 + random.nextInt(64),
                 i -> 120 + random.nextInt(24),
                 i -> i % 50 == 7 ? 100 + random.nextInt(900) : random.nextInt(16),
