@@ -17,6 +17,9 @@ public final class Turns implements InternalProfiler {
     /** More than one, since the first lap of a turn finds the caches cold. */
     private static final int LAPS = 5;
 
+    /** A large map takes this long to come back into the last-level cache. */
+    private static final int LAPS_OF_LARGE_MAP = 30;
+
     private final int port;
     private Socket heat;
     private int laps;
@@ -32,7 +35,9 @@ public final class Turns implements InternalProfiler {
 
     @Override
     public void beforeIteration(BenchmarkParams benchmark, IterationParams lap) {
-        if (lap.getType() == IterationType.MEASUREMENT && laps++ % LAPS == 0) {
+        String entries = benchmark.getParamsKeys().contains("entries") ? benchmark.getParam("entries") : "0";
+        int turn = Integer.parseInt(entries) > 50_000 ? LAPS_OF_LARGE_MAP : LAPS;
+        if (lap.getType() == IterationType.MEASUREMENT && laps++ % turn == 0) {
             sayAndWait(Heat.WANTS_TURN);
         }
     }
