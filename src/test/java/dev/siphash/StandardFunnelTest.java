@@ -195,7 +195,9 @@ class StandardFunnelTest {
     void otherTypesAreNamedWithTheWayOut(Object value, String expected) {
         String message =
                 assertThrows(IllegalArgumentException.class, () -> hash(value)).getMessage();
-        assertTrue(message.contains(expected) && message.matches(".*Pass a Funnel.*addFields"), message);
+        assertTrue(message.contains(expected), message);
+        boolean noFunnelFitsItsEquals = expected.matches(".*(\\[]|URI|path|identity).*");
+        assertEquals(!noFunnelFitsItsEquals, message.matches(".*Pass a Funnel that.*addFields"), message);
     }
 
     @Test

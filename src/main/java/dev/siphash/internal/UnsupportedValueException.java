@@ -9,8 +9,6 @@ public final class UnsupportedValueException extends IllegalArgumentException {
     }
 
     public UnsupportedValueException(Class<?> type, String reason) {
-        this("Cannot hash " + type.getTypeName() + ": " + reason
-                + ". Pass a Funnel that puts the fields that its equals compares, such as one from"
-                + " Funnel.builder().addFields");
+        this("Cannot hash " + type.getTypeName() + ": " + reason);
     }
 }

@@ -83,7 +83,7 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
         if (kind != Kind.UNKNOWN && plan.equals(RecordReader.UNKNOWN_EQUALITY)) {
             putOther(kind, record, out); // It has the equality of the List or other interface that it implements.
         } else {
-            refuse(record, (String) plan, out);
+            refuse(record, (String) plan, true, out);
         }
     }
 
@@ -97,7 +97,11 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
             case MAP -> putMap((Map<?, ?>) value, out.open(kind.marker));
             default -> {
                 if (!JdkValues.put(kind, value, out)) {
-                    refuse(value, whyNot(kind, value), out);
+                    refuse(
+                            value,
+                            whyNot(kind, value),
+                            kind == Kind.UNKNOWN && !value.getClass().isArray(),
+                            out);
                 }
                 return;
             }
@@ -149,9 +153,13 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
         return group;
     }
 
-    private void refuse(Object value, String reason, Framer out) {
+    private void refuse(Object value, String reason, boolean aFunnelWouldHelp, Framer out) {
         if (lenient != this) {
-            throw new UnsupportedValueException(value.getClass(), reason);
+            String advice = aFunnelWouldHelp
+                    ? ". Pass a Funnel that puts the fields that its equals compares, such as one from"
+                            + " Funnel.builder().addFields"
+                    : "";
+            throw new UnsupportedValueException(value.getClass(), reason + advice);
         }
         out.mark(Kind.UNSUPPORTED);
     }
@@ -163,7 +171,8 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
             case IDENTITY_MAP -> "it compares its keys and values by identity, so copy it to another Map";
             default ->
                 value.getClass().isArray()
-                        ? "an array equals only itself, so wrap it in a List, a ByteBuffer or a class of your own"
+                        ? "an array equals only itself, so wrap it in a List or a ByteBuffer. Pass a Funnel only for"
+                                + " a wrapper class of your own"
                         : "Funnel.standard() does not know the type";
         };
     }
