@@ -28,7 +28,7 @@ final class Chains {
         return (1 << shift) - 1;
     }
 
-    /** The link that follows {@code link}. Cells only descend, so even a table spoilt by a race has no endless chain. */
+    /** The link after {@code link}. Cells only descend, so even a table spoilt by a race has no endless chain. */
     static int older(int[] links, int link, int shift) {
         int older = links[link >>> shift];
         if (older >>> shift >= link >>> shift) {

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It takes the keys that {@link SipHashMap} does, and otherwise acts like the {@link ConcurrentHashMap} that it
  * wraps: the {@code compute} and {@code merge} methods are atomic, iterators are weakly consistent and in no fixed
- * order, and null keys and values are refused. Its views cannot be added to. It is serializable if its keys, values and
- * funnel are.
+ * order, and null keys and values are refused. It is serializable if its keys, values and funnel are. Its views cannot
+ * be added to, and are not meant to be serialized.
  *
  * <p><b>The guarantee.</b> Under the standard funnel, whichever of {@code String}, {@code Long}, {@code Integer} and
  * {@code UUID} is added first is placed by its {@code hashCode}, and such keys that collide are kept in a balanced

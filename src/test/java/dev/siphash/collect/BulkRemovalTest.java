@@ -70,6 +70,12 @@ class BulkRemovalTest {
 
     @ParameterizedTest
     @MethodSource("views")
+    void removingASetOfAbsentElementsChangesNothing(View view) {
+        assertFalse(view.elements.removeAll(setOf(view, COUNT, COUNT + 5)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("views")
     void aListIsNeverSearched(View view) {
         assertTrue(view.elements.removeAll(listOf(view, 900, 3000)));
         assertFalse(view.elements.removeAll(listOf(view, 900, 3000)));

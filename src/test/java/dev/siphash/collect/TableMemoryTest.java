@@ -11,6 +11,7 @@ import java.lang.management.ManagementFactory;
 import java.util.Date;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -75,6 +76,24 @@ class TableMemoryTest {
         IntStream.range(0, 4096).forEach(set::add);
         IntStream.range(0, 4096).forEach(set::remove);
         assertSame(room, Tables.storage(set));
+    }
+
+    @Test
+    void aGrowingTableHasRoomForAtMostHalfAsManyAgain() {
+        for (int key = 0; key < COUNT; key++) {
+            map.put(key, key);
+            assertTrue(Tables.capacity(map) <= Math.max(8, 1.5 * map.size()), "at " + map.size());
+        }
+    }
+
+    @Test
+    void aClearedTableThatKeepsItsRoomLetsGoOfItsEntries() throws IllegalAccessException {
+        map.put(1, 2);
+        map.clear();
+        assertEquals(8, Tables.capacity(map));
+        for (Object field : Tables.fields(map)) {
+            assertFalse(field instanceof Object[] array && Stream.of(array).anyMatch(Objects::nonNull));
+        }
     }
 
     @Test

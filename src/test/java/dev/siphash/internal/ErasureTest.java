@@ -1,0 +1,86 @@
+package dev.siphash.internal;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.siphash.Funnel;
+import dev.siphash.HighwayHashKey;
+import dev.siphash.Sink;
+import dev.siphash.SipHashKey;
+import dev.siphash.testing.Keys;
+import dev.siphash.testing.Parallel;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Scratch that passes to another thread holds no message, and no state, which would give its key away. */
+@EnabledOnOs(architectures = {"amd64", "x86_64"}) // Elsewhere a batch borrows nothing.
+class ErasureTest {
+    private static final SipHashKey KEY = SipHashKey.random();
+    private static final String TEXT = "s\u00e9cret".repeat(200);
+
+    private static Arguments use(Class<?> borrower, Runnable call) {
+        return Arguments.of(borrower, call);
+    }
+
+    static Stream<Arguments> uses() {
+        byte[][] messages = Collections.nCopies(64, Keys.random(20, 1)).toArray(byte[][]::new);
+        return Stream.of(
+                use(Batch.class, () -> KEY.hashAll(messages, new long[64])),
+                use(Encoder.class, () -> KEY.hashUtf8(TEXT)),
+                use(Text.class, () -> KEY.hashUtf8(TEXT)),
+                use(Sink.class, () -> KEY.hash(List.of(TEXT), Funnel.standard())),
+                use(PacketKernel.class, () -> HighwayHashKey.random().hash(Keys.random(100, 1))));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("uses")
+    void aSpareIsAllZerosAfterUse(Class<?> borrower, Runnable call) throws Exception {
+        Parallel.runAll(List.of(
+                () -> { // A new thread has no scratch of its own.
+                    call.run();
+                    return null;
+                }));
+        List<Object> arrays = new ArrayList<>();
+        for (Field field : borrower.getDeclaredFields()) {
+            if (field.getType() == ScratchPool.class) {
+                var spares =
+                        (AtomicReferenceArray<?>) read(ScratchPool.class.getDeclaredField("spares"), read(field, null));
+                for (int i = 0; i < spares.length(); i++) {
+                    collectArrays(spares.get(i), arrays);
+                }
+            }
+        }
+        assertFalse(arrays.isEmpty());
+        for (Object array : arrays) {
+            assertTrue(IntStream.range(0, Array.getLength(array)).allMatch(i -> Array.getLong(array, i) == 0));
+        }
+    }
+
+    private static void collectArrays(Object value, List<Object> arrays) throws IllegalAccessException {
+        if (value instanceof long[] || value instanceof byte[] || value instanceof char[]) {
+            arrays.add(value);
+        } else if (value != null && value.getClass().getName().startsWith("dev.siphash.internal")) {
+            for (Field field : value.getClass().getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers())) {
+                    collectArrays(read(field, value), arrays);
+                }
+            }
+        }
+    }
+
+    private static Object read(Field field, Object owner) throws IllegalAccessException {
+        field.setAccessible(true);
+        return field.get(owner);
+    }
+}
