@@ -77,7 +77,7 @@ class ReportTest {
         Charts.HASHES.forEach(series -> assertTrue(results.find(series.id(32)).isPresent(), series.label()));
         Charts.MAPS.forEach(series -> assertTrue(results.find(series.id(1000)).isPresent(), series.label()));
         assertEquals(Set.of("speed", "time", "flood"), Charts.all(results).keySet());
-        assertEquals(5, new Summary(results).tables().size());
+        assertEquals(6, new Summary(results).tables().size());
 
         Path page = Files.copy(Path.of("docs", "benchmarks.md"), folder.resolve("benchmarks.md"));
         for (int jdk : new int[] {17, 25, 17}) {

@@ -12,7 +12,7 @@ record Summary(Results results) {
 
     /** Leaves out only a table for which nothing was run. */
     List<String> tables() {
-        return Stream.of(oneMessage(), honestMaps(), otherMaps(), flood(), batches())
+        return Stream.of(oneMessage(), honestMaps(), otherMaps(), flood(), batches(), channel())
                 .filter(rows -> rows.stream().skip(1).anyMatch(Summary::hasFigure))
                 .map(Format::table)
                 .toList();
@@ -90,6 +90,18 @@ record Summary(Results results) {
                 row("hashLongs", "1024 3", n -> ratio(id + "loop count=" + n, id + "hashLongs count=" + n));
         longs.addAll(List.of("", "", ""));
         rows.add(longs);
+        return rows;
+    }
+
+    private List<List<String>> channel() {
+        var rows = table(
+                "a channel's time|seal over a bare tag|open over a bare tag|refusal over open|seal over HmacSHA256");
+        for (String size : List.of("43", "1500")) {
+            String id = "ChannelBenchmark.%s size=" + size;
+            UnaryOperator<String> time =
+                    pair -> ratio(id.formatted(pair.split("/")[0]), id.formatted(pair.split("/")[1]));
+            rows.add(row(size + " B of payload", "seal/bareTag open/bareTag refuse/open seal/hmacSeal", time));
+        }
         return rows;
     }
 
