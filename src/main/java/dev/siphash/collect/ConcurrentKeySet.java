@@ -11,7 +11,11 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.Spliterator;
 
-/** What {@link ConcurrentSipHashMap#newKeySet} returns. Stored streams hold this class's name, so it cannot change. */
+/**
+ * What {@link ConcurrentSipHashMap#newKeySet} returns. Stored streams hold this class's name, so it cannot change.
+ *
+ * @param <K> the type of the elements
+ */
 final class ConcurrentKeySet<K> extends AbstractSet<K> implements KeyHashing.KeyView, Serializable {
     private static final long serialVersionUID = 1;
 
