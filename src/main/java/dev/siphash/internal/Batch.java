@@ -29,9 +29,9 @@ public final class Batch extends Scratch {
     private static final ScratchPool<Batch> POOL = new ScratchPool<>(Batch::new);
 
     private final Lanes lanes = new Lanes();
-    private final long[] row = new long[Lanes.MAX];
-    private final long[] nextRow = new long[Lanes.MAX];
-    private final long[] lastWords = new long[Lanes.MAX];
+    private final long[] row = Lanes.newRow();
+    private final long[] nextRow = Lanes.newRow();
+    private final long[] lastWords = Lanes.newRow();
 
     /** For each number of whole words, how many messages have it, and later where their lanes end. */
     private final int[] tally = new int[MAX_WORDS + 1];
