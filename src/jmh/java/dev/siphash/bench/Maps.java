@@ -41,7 +41,7 @@ public final class Maps {
     private record Booking(String guest, LocalDate day) {}
 
     /** Not Comparable, like most records, so the JDK's maps cannot order those that collide. */
-    private record Name(String text) {}
+    private record Cell(int x, int y) {}
 
     /** Not a record, so the standard funnel does not take it. */
     private static final class Money {
@@ -90,22 +90,10 @@ public final class Maps {
             case "record" -> i -> new Route(words[i], random.nextInt(65536));
             case "dated" -> i -> new Booking(words[i], LocalDate.ofEpochDay(20_000 + random.nextInt(1000)));
             case "registered" -> i -> new Money(random.nextLong(), i % 3 == 0 ? "EUR" : "USD");
-            case "colliding" -> i -> new Name(collidingText(i));
+            case "colliding" -> i -> new Cell(i, -31 * i); // The hashCode is 31 * x + y.
             default -> throw new IllegalArgumentException("Unknown kind of key: " + kind);
         };
         return IntStream.range(0, count).mapToObj(key).toArray();
-    }
-
-    /** "Aa" and "BB" have the same hashCode, and so have all strings of 18 such pairs. */
-    private static String collidingText(int serial) {
-        if (serial >= 1 << 18) {
-            throw new IllegalArgumentException("There are only 262,144 colliding keys");
-        }
-        StringBuilder text = new StringBuilder();
-        for (int bit = 0; bit < 18; bit++) {
-            text.append((serial >> bit & 1) == 0 ? "Aa" : "BB");
-        }
-        return text.toString();
     }
 
     /** Puts many types of key through every map, so that the JIT compiler's profiles are those of a large program. */
@@ -117,7 +105,7 @@ public final class Maps {
                 i -> i / 2.0,
                 i -> new UUID(i, 7),
                 i -> new Route("host", i),
-                i -> new Name("name" + i),
+                i -> new Cell(i, 7),
                 i -> List.of(i, "cell"));
         List<Object[]> keysByType = types.stream()
                 .map(type -> IntStream.range(0, 200).mapToObj(type).toArray())

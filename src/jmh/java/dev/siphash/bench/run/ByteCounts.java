@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.IntStream;
-import org.openjdk.jol.info.GraphLayout;
+import org.openjdk.jol.info.GraphStats;
 
 /** The figures that are bytes and not times. They need no JVM of their own. */
 final class ByteCounts {
@@ -54,15 +54,15 @@ final class ByteCounts {
         return new Sample(contender, round, bytes, Double.NaN, Double.NaN);
     }
 
-    /** By JOL, keys aside. Averages 32 sizes from 256 to 65,536, even in the logarithm, to favour no load factor. */
+    /** By JOL, keys aside. Averages 32 sizes from 256 to 4,096, even in the logarithm, to favour no load factor. */
     private static double footprint(String name) {
+        long keySize = GraphStats.parseInstance(Long.valueOf(0)).totalSize();
         return IntStream.range(0, 32)
-                .map(step -> (int) (256 * Math.pow(2, (step + 0.5) / 4)))
+                .map(step -> (int) (256 * Math.pow(2, (step + 0.5) / 8)))
                 .mapToDouble(entries -> {
                     Map<Object, Object> map = Maps.factory(name, "long").get();
                     Arrays.stream(Maps.keys("long", entries)).forEach(key -> map.put(key, key));
-                    GraphLayout layout = GraphLayout.parseInstance(map);
-                    return (double) (layout.totalSize() - layout.getClassSizes().count(Long.class)) / entries;
+                    return (double) GraphStats.parseInstance(map).totalSize() / entries - keySize;
                 })
                 .average()
                 .orElseThrow();
