@@ -56,7 +56,6 @@ final class ByteCounts {
 
     /** By JOL, keys aside. Averages 32 sizes from 256 to 4,096, even in the logarithm, to favour no load factor. */
     private static double footprint(String name) {
-        System.setProperty("jol.magicFieldOffset", "true"); // Or JOL stops at a record, as in JDK 25's ClassValue.
         long keySize = GraphStats.parseInstance(Long.valueOf(0)).totalSize();
         return IntStream.range(0, 32)
                 .map(step -> (int) (256 * Math.pow(2, (step + 0.5) / 8)))
