@@ -67,11 +67,13 @@ public final class Bytes {
 
     /** The {@code length % 8} bytes that follow a range's whole words, as a number. Reads only inside the range. */
     public static long tail(Object memory, int offset, int length) {
-        if (length < 8) {
-            return partialWord(memory, offset, length);
-        }
-        // Two shifts, as Java takes a shift by 64 for a shift by 0.
-        return getLong(memory, offset + length - 8) >>> 1 >>> (63 - 8 * (length & 7));
+        return length < 8 ? partialWord(memory, offset, length) : tailBefore(memory, offset + length, length);
+    }
+
+    /** The {@code length % 8} bytes before {@code end}, as a number. Reads all eight. */
+    public static long tailBefore(Object memory, int end, int length) {
+        // Java takes a shift count mod 64, so these are 1 and 63 - 8 * (length % 8). One shift could not reach 64.
+        return getLong(memory, end - 8) >>> 1 >>> ~(8 * length);
     }
 
     /** 0 to 7 bytes as a number, from loads that overlap. */

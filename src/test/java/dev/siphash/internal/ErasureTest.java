@@ -34,9 +34,11 @@ class ErasureTest {
     }
 
     static Stream<Arguments> uses() {
-        byte[][] messages = Collections.nCopies(64, Keys.random(20, 1)).toArray(byte[][]::new);
+        byte[][] messages = Collections.nCopies(64, Keys.random(39, 1)).toArray(byte[][]::new);
+        int[] offsets = IntStream.rangeClosed(0, 64).map(i -> 20 * i).toArray();
         return Stream.of(
                 use(Batch.class, () -> KEY.hashAll(messages, new long[64])),
+                use(Batch.class, () -> KEY.hashAll(Keys.random(64 * 20, 1), offsets, new long[64])),
                 use(Encoder.class, () -> KEY.hashUtf8(TEXT)),
                 use(Text.class, () -> KEY.hashUtf8(TEXT)),
                 use(Sink.class, () -> KEY.hash(List.of(TEXT), Funnel.standard())),
@@ -70,6 +72,10 @@ class ErasureTest {
     private static void collectArrays(Object value, List<Object> arrays) throws IllegalAccessException {
         if (value instanceof long[] || value instanceof byte[] || value instanceof char[]) {
             arrays.add(value);
+        } else if (value instanceof Object[] elements) {
+            for (Object element : elements) {
+                collectArrays(element, arrays);
+            }
         } else if (value != null && value.getClass().getName().startsWith("dev.siphash.internal")) {
             for (Field field : value.getClass().getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers())) {

@@ -6,7 +6,10 @@ import java.util.Arrays;
 
 /**
  * Many SipHash states side by side. Each step is a plain loop over arrays, which C2 turns into vector instructions with
- * no JVM flag. A step works on the first {@code count} lanes.
+ * no JVM flag.
+ *
+ * <p>C2 gives up on a loop much longer than one round, so each has one, with the XOR that comes before or after it.
+ * It also gives up unless every array is read at the same index, so words arrive in rows of their own.
  */
 public final class Lanes {
     /** Enough to hide the cost of entering a loop, and few enough for the L1 cache. */
@@ -17,6 +20,9 @@ public final class Lanes {
     private final long[] v2 = newRow();
     private final long[] v3 = newRow();
 
+    /** How many lanes have absorbed a word. */
+    private int started;
+
     /**
      * A word for each lane, and six to spare. With its header the array then fills whole cache lines, so rows that are
      * made together are aligned alike. On a Skylake that is worth 15%.
@@ -25,28 +31,42 @@ public final class Lanes {
         return new long[MAX + 6];
     }
 
-    public void start(long[] state, int count) {
-        Arrays.fill(v0, 0, count, state[0]);
-        Arrays.fill(v1, 0, count, state[1]);
-        Arrays.fill(v2, 0, count, state[2]);
-        Arrays.fill(v3, 0, count, state[3]);
+    public void reset() {
+        started = 0;
     }
 
-    public void absorb(SipKernel kernel, long[] m, int count) {
-        xor(v3, m, count);
-        for (int round = 0; round < kernel.c; round++) {
-            round(v0, v1, v2, v3, count);
+    /** Gives a word to the first {@code count} lanes: all that have started, and any more, which start now. */
+    public void absorb(SipKernel kernel, long[] initialState, long[] m, int count) {
+        for (int i = 0; i < started; i++) {
+            v0[i] = round(i, v0[i], v1[i], v2[i], v3[i] ^ m[i]);
         }
-        xor(v0, m, count);
+        long s0 = initialState[0], s1 = initialState[1], s2 = initialState[2], s3 = initialState[3];
+        for (int i = started; i < count; i++) {
+            v0[i] = round(i, s0, s1, s2, s3 ^ m[i]);
+        }
+        started = count;
+        if (kernel.c == 1) {
+            for (int i = 0; i < count; i++) {
+                v0[i] ^= m[i];
+            }
+        } else {
+            rounds(kernel.c - 2);
+            for (int i = 0; i < count; i++) {
+                v0[i] = round(i, v0[i], v1[i], v2[i], v3[i]) ^ m[i];
+            }
+        }
     }
 
-    /** Leaves the first word of each tag in {@code out}. */
-    public void finish(SipKernel kernel, long[] out, int count) {
-        xor(v2, kernel.finalMark, count);
-        for (int round = 0; round < kernel.d; round++) {
-            round(v0, v1, v2, v3, count);
+    /** Leaves the first word of each started lane's tag in {@code out}. */
+    public void finish(SipKernel kernel, long[] out) {
+        long mark = kernel.finalMark;
+        for (int i = 0; i < started; i++) {
+            v0[i] = round(i, v0[i], v1[i], v2[i] ^ mark, v3[i]);
         }
-        fold(v0, v1, v2, v3, out, count);
+        rounds(kernel.d - 1);
+        for (int i = 0; i < started; i++) {
+            out[i] = v0[i] ^ v1[i] ^ v2[i] ^ v3[i];
+        }
     }
 
     public void erase() {
@@ -56,32 +76,23 @@ public final class Lanes {
         Arrays.fill(v3, 0);
     }
 
-    // spotless:off
-    private static void round(long[] lanes0, long[] lanes1, long[] lanes2, long[] lanes3, int count) {
-        for (int i = 0; i < count; i++) {
-            long v0 = lanes0[i], v1 = lanes1[i], v2 = lanes2[i], v3 = lanes3[i];
-            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
-            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
-            lanes0[i] = v0; lanes1[i] = v1; lanes2[i] = v2; lanes3[i] = v3;
-        }
-    }
-    // spotless:on
-
-    private static void xor(long[] v, long[] m, int count) {
-        for (int i = 0; i < count; i++) {
-            v[i] ^= m[i];
+    private void rounds(int rounds) {
+        for (int round = 0; round < rounds; round++) {
+            for (int i = 0; i < started; i++) {
+                v0[i] = round(i, v0[i], v1[i], v2[i], v3[i]);
+            }
         }
     }
 
-    private static void xor(long[] v, long mark, int count) {
-        for (int i = 0; i < count; i++) {
-            v[i] ^= mark;
-        }
-    }
-
-    private static void fold(long[] v0, long[] v1, long[] v2, long[] v3, long[] out, int count) {
-        for (int i = 0; i < count; i++) {
-            out[i] = v0[i] ^ v1[i] ^ v2[i] ^ v3[i];
-        }
+    /** Leaves {@code v1} to {@code v3} in their lane, and returns {@code v0}, which may have an XOR still to come. */
+    private long round(int lane, long v0, long v1, long v2, long v3) {
+        // spotless:off
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        // spotless:on
+        this.v1[lane] = v1;
+        this.v2[lane] = v2;
+        this.v3[lane] = v3;
+        return v0;
     }
 }

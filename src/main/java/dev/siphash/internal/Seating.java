@@ -1,0 +1,117 @@
+package dev.siphash.internal;
+
+import dev.siphash.internal.sip.Lanes;
+import java.util.Arrays;
+
+/**
+ * Which message of a block has which lane.
+ *
+ * <p>Messages are seated in order of falling length, and are lined up at their ends: row 0 has every message's last
+ * word, row 1 the word before it of those that have one, and so on. Each row then fills the first so many lanes.
+ * Messages that are long, or longer than nearly all the rest, take the seats after the last lane in use.
+ */
+final class Seating {
+    /** The most whole words that a message in a lane has. Lanes gain most on the final rounds, so little on more. */
+    static final int MAX_WORDS = 16;
+
+    /** The fewest lanes that repay sorting. Only a full block is worth the attempt. */
+    private static final int MIN_SORTED_LANES = 128;
+
+    /** The fewest messages for which the top row is worth its loops. */
+    private static final int MIN_IN_TOP_ROW = 8;
+
+    /** For each number of whole words, how many messages have it, and later where their lanes end. */
+    private final int[] tally = new int[MAX_WORDS + 1];
+
+    private final int[] sortedMessages = new int[Lanes.MAX];
+    private final int[] sortedLanes = new int[Lanes.MAX];
+    private boolean inOrder;
+    private int topRow;
+
+    /** Returns whether lanes would pay. Where they would not, nothing else may be asked. */
+    boolean arrange(Block block, int maxWords) {
+        topRow = block.length(0) >>> 3;
+        if (topRow > maxWords) {
+            return false; // Where one is long, many are likely to be, and a tally would be wasted.
+        }
+        inOrder = allHave(topRow, block);
+        if (inOrder) {
+            Arrays.fill(tally, block.count);
+            return true;
+        }
+        if (block.count < Lanes.MAX) {
+            return false;
+        }
+        tallyWords(block);
+        if (allotLanes(maxWords) < MIN_SORTED_LANES) {
+            return false;
+        }
+        sort(block);
+        return true;
+    }
+
+    /** Whether each message has the lane of its own number. */
+    boolean inOrder() {
+        return inOrder;
+    }
+
+    int topRow() {
+        return topRow;
+    }
+
+    int lanesIn(int row) {
+        return row > topRow ? 0 : tally[row];
+    }
+
+    int messageIn(int lane) {
+        return inOrder ? lane : sortedMessages[lane];
+    }
+
+    int laneOf(int message) {
+        return inOrder ? message : sortedLanes[message];
+    }
+
+    private static boolean allHave(int words, Block block) {
+        for (int message = 0; message < block.count; message++) {
+            if (block.length(message) >>> 3 != words) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void tallyWords(Block block) {
+        Arrays.fill(tally, 0);
+        for (int message = 0; message < block.count; message++) {
+            int words = block.length(message) >>> 3;
+            if (words <= MAX_WORDS) { // With Math.min instead, C2 spends half a second on this loop.
+                tally[words]++;
+            }
+        }
+    }
+
+    /** Chooses the top row, turns each tally into its first lane, and returns how many lanes that uses. */
+    private int allotLanes(int maxWords) {
+        topRow = maxWords;
+        while (topRow >= 0 && tally[topRow] < MIN_IN_TOP_ROW) {
+            topRow--;
+        }
+        int lane = 0;
+        for (int words = topRow; words >= 0; words--) {
+            int messages = tally[words];
+            tally[words] = lane;
+            lane += messages;
+        }
+        return lane;
+    }
+
+    private void sort(Block block) {
+        int spareSeat = block.count;
+        for (int message = 0; message < block.count; message++) {
+            int words = block.length(message) >>> 3;
+            int lane = words <= topRow ? tally[words]++ : --spareSeat;
+            sortedMessages[lane] = message;
+            sortedLanes[message] = lane;
+        }
+    }
+}
