@@ -159,11 +159,15 @@ public final class SipHashKey extends HashKey {
      */
     public void hashAll(byte[] data, int[] offsets, long[] out) {
         checkFromIndexSize(0, Math.max(offsets.length - 1, 0), out.length);
-        int limit = data.length;
-        for (int i = 0, previous = 0; i < offsets.length; previous = offsets[i++]) {
-            if (offsets[i] < previous || offsets[i] > limit) {
-                throw badOffset(i, offsets[i], previous, limit);
+        int previous = 0;
+        for (int offset : offsets) {
+            if (offset < previous) {
+                throw firstBadOffset(offsets, data.length);
             }
+            previous = offset;
+        }
+        if (previous > data.length) {
+            throw firstBadOffset(offsets, data.length);
         }
         Batch.hashParts(sip(), initialState, data, offsets, out);
     }
@@ -173,9 +177,14 @@ public final class SipHashKey extends HashKey {
         return Secrets.toBytes(k0, k1);
     }
 
-    private static IndexOutOfBoundsException badOffset(int index, int offset, int min, int max) {
+    private static IndexOutOfBoundsException firstBadOffset(int[] offsets, int max) {
+        int index = 0;
+        int min = 0;
+        while (offsets[index] >= min && offsets[index] <= max) {
+            min = offsets[index++];
+        }
         return new IndexOutOfBoundsException(
-                "offsets[" + index + "] is " + offset + ", but must be from " + min + " to " + max);
+                "offsets[" + index + "] is " + offsets[index] + ", but must be from " + min + " to " + max);
     }
 
     private SipKernel sip() {

@@ -102,12 +102,10 @@ public final class Batch extends Scratch {
 
     /** Returns how many messages it hashed. */
     private int hashBlocks(SipKernel kernel, long[] state, Block block, int total, long[] out) {
-        // With one round for a word, reading the word costs most of what lanes save on it.
-        int maxWords = kernel.c == 1 ? Seating.MAX_WORDS / 2 : Seating.MAX_WORDS;
         try {
             for (block.from = 0; total - block.from >= MIN_LANES; block.from += block.count) {
                 block.count = Math.min(total - block.from, Lanes.MAX);
-                if (seating.arrange(block, maxWords)) {
+                if (seating.arrange(block, kernel.c)) {
                     hashSeated(kernel, state, block, out);
                 } else {
                     hashOneByOne(kernel, state, block, out);

@@ -11,11 +11,21 @@ import java.util.Arrays;
  * Messages that are long, or longer than nearly all the rest, take the seats after the last lane in use.
  */
 final class Seating {
-    /** The most whole words that a message in a lane has. Lanes gain most on the final rounds, so little on more. */
-    static final int MAX_WORDS = 16;
+    /**
+     * Where lanes stop paying, as measured. They gain most on the final rounds, and little on each word.
+     *
+     * @param words the most whole words that a message in a lane has
+     * @param lanesForEachWord how many lanes it takes to pay for one more row's loops
+     * @param unseated the most messages of a block that go without a lane. Lanes read a block before they hash it, and
+     *     with many long messages in between, that is a wait for memory.
+     */
+    private record Limits(int words, int lanesForEachWord, int unseated) {}
 
-    /** The fewest lanes that repay sorting. Only a full block is worth the attempt. */
-    private static final int MIN_SORTED_LANES = 128;
+    private static final int MAX_WORDS = 16;
+    private static final Limits LIMITS = new Limits(MAX_WORDS, 8, 32);
+
+    /** With one round for a word, reading the word costs most of what lanes save on it. */
+    private static final Limits ONE_ROUND_LIMITS = new Limits(8, 16, 16);
 
     /** The fewest messages for which the top row is worth its loops. */
     private static final int MIN_IN_TOP_ROW = 8;
@@ -29,9 +39,10 @@ final class Seating {
     private int topRow;
 
     /** Returns whether lanes would pay. Where they would not, nothing else may be asked. */
-    boolean arrange(Block block, int maxWords) {
+    boolean arrange(Block block, int roundsForEachWord) {
+        Limits limits = roundsForEachWord == 1 ? ONE_ROUND_LIMITS : LIMITS;
         topRow = block.length(0) >>> 3;
-        if (topRow > maxWords) {
+        if (topRow > limits.words || topRow * limits.lanesForEachWord > block.count) {
             return false; // Where one is long, many are likely to be, and a tally would be wasted.
         }
         inOrder = allHave(topRow, block);
@@ -40,10 +51,10 @@ final class Seating {
             return true;
         }
         if (block.count < Lanes.MAX) {
-            return false;
+            return false; // Only a full block repays sorting.
         }
         tallyWords(block);
-        if (allotLanes(maxWords) < MIN_SORTED_LANES) {
+        if (block.count - allotLanes(limits.words) > limits.unseated) {
             return false;
         }
         sort(block);

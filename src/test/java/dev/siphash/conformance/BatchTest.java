@@ -43,6 +43,8 @@ class BatchTest {
                 i -> 0,
                 i -> 32,
                 i -> 7,
+                i -> 1,
+                i -> i < 9 ? i % 3 : 40 + i % 48,
                 i -> 24 + random.nextInt(8),
                 i -> i == 255 ? 8 : 16,
                 i -> 135,
@@ -115,7 +117,8 @@ class BatchTest {
                 "Message 299 is null",
                 assertThrows(NullPointerException.class, () -> Keys.PAPER.hashAll(messages, out))
                         .getMessage());
-        for (int[] fault : new int[][] {{0, -1, 0}, {300, 301, 299}, {300, 298, 299}, {7, Integer.MIN_VALUE, 6}}) {
+        for (int[] fault :
+                new int[][] {{0, -1, 0}, {300, 301, 299}, {300, 298, 299}, {7, Integer.MIN_VALUE, 6}, {7, 301, 6}}) {
             int[] offsets = IntStream.rangeClosed(0, 300).toArray();
             offsets[fault[0]] = fault[1];
             assertEquals(

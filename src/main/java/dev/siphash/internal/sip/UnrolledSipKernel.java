@@ -10,6 +10,8 @@ import dev.siphash.internal.Output;
  * repetition in speed. One class serves both, so that a program that uses both still has one target for each call.
  */
 public final class UnrolledSipKernel extends SipKernel {
+    private static final int LONG = 128;
+
     /** Whether each step has the one more round that makes 2-4 of 1-3. */
     private final boolean is24;
 
@@ -38,6 +40,28 @@ public final class UnrolledSipKernel extends SipKernel {
 
     @Override
     public long hash(long[] state, Object in, int offset, int length) {
+        if (length >= LONG) {
+            return hashLongMessage(state, in, offset, length);
+        }
+        long last = lastWord(in, offset, length);
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        // The mask changes nothing, but hides the count from C2, which would make three loops of this one.
+        for (int i = offset, end = offset + (length & -8); i < end; i = (i + 8) & Integer.MAX_VALUE) {
+            long m = Bytes.getLong(in, i);
+            v3 ^= m;
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            if (is24) {
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+            }
+            v0 ^= m;
+        }
+        return tail(v0, v1, v2, v3, last);
+    }
+
+    /** The same, with a loop that C2 can count. That is dearer to enter and to leave, and 4% faster in between. */
+    private long hashLongMessage(long[] state, Object in, int offset, int length) {
         long last = lastWord(in, offset, length);
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
         for (int i = offset, end = offset + (length & -8); i < end; i += 8) {

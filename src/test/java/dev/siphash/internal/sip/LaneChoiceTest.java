@@ -57,17 +57,22 @@ class LaneChoiceTest {
                 batch("too few", 2, 47, i -> 32, 47),
                 batch("just enough", 2, 48, i -> 32 + i % 8, 0),
                 batch("too few left over", 2, 256 + 47, i -> 32, 47),
-                batch("the longest", 2, 48, i -> 135, 0),
+                batch("the longest of the fewest", 2, 48, i -> 55, 0),
+                batch("too long for so few", 2, 55, i -> 56, 55),
+                batch("the longest", 2, 128, i -> 135, 0),
                 batch("too long", 2, 256, i -> 136, 256),
-                batch("the longest for one round", 1, 48, i -> 71, 0),
+                batch("the longest for one round", 1, 128, i -> 71, 0),
+                batch("too few of those", 1, 127, i -> 71, 127),
+                batch("a sixteenth are long for one round", 1, 256, i -> i < 240 ? 7 : 72, 16),
+                batch("more are long for one round", 1, 256, i -> i < 239 ? 7 : 72, 256),
                 batch("too long for one round", 1, 256, i -> 72, 256),
                 batch("mixed", 2, 512, i -> i % 2 == 0 ? 135 : i % 16, 0),
                 batch("mixed, but no full block", 2, 255, i -> i % 64, 255),
                 batch("mixed, and led by a long one", 2, 256, i -> i == 0 ? 136 : 8, 256),
                 batch("seven longer than the rest", 2, 256, i -> i < 7 ? 64 : 8, 7),
                 batch("eight longer than the rest", 2, 256, i -> i < 8 ? 64 : 8, 0),
-                batch("half are short", 2, 256, i -> i < 128 ? 7 : 500, 128),
-                batch("under half are short", 2, 256, i -> i < 127 ? 7 : 500, 256));
+                batch("an eighth are long", 2, 256, i -> i < 224 ? 7 : 500, 32),
+                batch("more are long", 2, 256, i -> i < 223 ? 7 : 500, 256));
     }
 
     @ParameterizedTest(name = "{0}")
