@@ -45,9 +45,9 @@ public final class UnrolledSipKernel extends SipKernel {
         }
         long last = lastWord(in, offset, length);
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
-        // The mask changes nothing, but hides the count from C2, which would make three loops of this one.
-        for (int i = offset, end = offset + (length & -8); i < end; i = (i + 8) & Integer.MAX_VALUE) {
+        for (int i = offset, end = offset + length - 7; i < end; ) {
             long m = Bytes.getLong(in, i);
+            i = (i + 8) & Integer.MAX_VALUE; // Hides the count from C2, which would make three loops of this one.
             v3 ^= m;
             v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
             v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
@@ -57,7 +57,7 @@ public final class UnrolledSipKernel extends SipKernel {
             }
             v0 ^= m;
         }
-        return tail(v0, v1, v2, v3, last);
+        return tail(v0, v1, v2, v3, last, d == 4); // Not is24, which C2 would keep in a register through the loop.
     }
 
     /** The same, with a loop that C2 can count. That is dearer to enter and to leave, and 4% faster in between. */
@@ -75,7 +75,7 @@ public final class UnrolledSipKernel extends SipKernel {
             }
             v0 ^= m;
         }
-        return tail(v0, v1, v2, v3, last);
+        return tail(v0, v1, v2, v3, last, is24);
     }
 
     @Override
@@ -93,7 +93,7 @@ public final class UnrolledSipKernel extends SipKernel {
             v0 ^= low;
             rest = high;
         }
-        return tail(v0, v1, v2, v3, withLength(rest, length));
+        return tail(v0, v1, v2, v3, withLength(rest, length), is24);
     }
 
     @Override
@@ -140,7 +140,7 @@ public final class UnrolledSipKernel extends SipKernel {
     }
 
     /** Absorbs the last word, and returns the first word of the tag. */
-    private long tail(long v0, long v1, long v2, long v3, long last) {
+    private long tail(long v0, long v1, long v2, long v3, long last, boolean is24) {
         v3 ^= last;
         v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
         v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
