@@ -41,7 +41,8 @@ final class ArraysBlock extends Block {
         int place = row % ROWS_AT_ONCE;
         if (row == seating.topRow() || place == ROWS_AT_ONCE - 1) {
             int lowest = row - place;
-            fillRows(seating, lowest);
+            fillAllRows(seating, lowest);
+            fillSomeRows(seating, lowest);
             if (lowest == 0) {
                 readMessagesUnderAWord(seating);
             }
@@ -58,25 +59,35 @@ final class ArraysBlock extends Block {
         }
     }
 
-    /** For messages of a word or more. The lanes are in order of length, so the tests are well predicted. */
-    private void fillRows(Seating seating, int lowest) {
+    private void fillAllRows(Seating seating, int lowest) {
         long[] row0 = rows[0], row1 = rows[1], row2 = rows[2], row3 = rows[3], row4 = rows[4];
-        for (int lane = 0, end = seating.lanesIn(Math.max(lowest, 1)); lane < end; lane++) {
+        for (int lane = 0, end = seating.lanesIn(lowest + 4); lane < end; lane++) {
             byte[] array = messages[from + seating.messageIn(lane)];
             int index = (array.length & -8) - 8 * lowest;
+            row4[lane] = Bytes.getLong(array, index - 32);
+            row3[lane] = Bytes.getLong(array, index - 24);
+            row2[lane] = Bytes.getLong(array, index - 16);
+            row1[lane] = Bytes.getLong(array, index - 8);
             row0[lane] = lowest == 0 ? lastWordBefore(array, array.length, array.length) : Bytes.getLong(array, index);
-            if (index >= 8) {
-                row1[lane] = Bytes.getLong(array, index - 8);
+        }
+    }
+
+    /** For the other messages of a word or more. The lanes are in order of length, so the tests are well predicted. */
+    private void fillSomeRows(Seating seating, int lowest) {
+        long[] row0 = rows[0], row1 = rows[1], row2 = rows[2], row3 = rows[3];
+        for (int lane = seating.lanesIn(lowest + 4), end = seating.lanesIn(Math.max(lowest, 1)); lane < end; lane++) {
+            byte[] array = messages[from + seating.messageIn(lane)];
+            int index = (array.length & -8) - 8 * lowest;
+            if (index >= 24) {
+                row3[lane] = Bytes.getLong(array, index - 24);
             }
             if (index >= 16) {
                 row2[lane] = Bytes.getLong(array, index - 16);
             }
-            if (index >= 24) {
-                row3[lane] = Bytes.getLong(array, index - 24);
+            if (index >= 8) {
+                row1[lane] = Bytes.getLong(array, index - 8);
             }
-            if (index >= 32) {
-                row4[lane] = Bytes.getLong(array, index - 32);
-            }
+            row0[lane] = lowest == 0 ? lastWordBefore(array, array.length, array.length) : Bytes.getLong(array, index);
         }
     }
 }

@@ -33,6 +33,7 @@ final class Seating {
     /** For each number of whole words, how many messages have it, and later where their lanes end. */
     private final int[] tally = new int[MAX_WORDS + 1];
 
+    private final int[] wordsOf = new int[Lanes.MAX];
     private final int[] sortedMessages = new int[Lanes.MAX];
     private final int[] sortedLanes = new int[Lanes.MAX];
     private boolean inOrder;
@@ -53,11 +54,12 @@ final class Seating {
         if (block.count < Lanes.MAX) {
             return false; // Only a full block repays sorting.
         }
-        tallyWords(block);
-        if (block.count - allotLanes(limits.words) > limits.unseated) {
+        countWords(block);
+        tallyWords();
+        if (Lanes.MAX - allotLanes(limits.words) > limits.unseated) {
             return false;
         }
-        sort(block);
+        sort();
         return true;
     }
 
@@ -91,10 +93,17 @@ final class Seating {
         return true;
     }
 
-    private void tallyWords(Block block) {
+    /** Apart from the tally, so that the processor can wait for many messages' arrays at once. */
+    private void countWords(Block block) {
+        for (int message = 0; message < Lanes.MAX; message++) {
+            wordsOf[message] = block.length(message) >>> 3;
+        }
+    }
+
+    private void tallyWords() {
         Arrays.fill(tally, 0);
-        for (int message = 0; message < block.count; message++) {
-            int words = block.length(message) >>> 3;
+        for (int message = 0; message < Lanes.MAX; message++) {
+            int words = wordsOf[message];
             if (words <= MAX_WORDS) { // With Math.min instead, C2 spends half a second on this loop.
                 tally[words]++;
             }
@@ -116,10 +125,10 @@ final class Seating {
         return lane;
     }
 
-    private void sort(Block block) {
-        int spareSeat = block.count;
-        for (int message = 0; message < block.count; message++) {
-            int words = block.length(message) >>> 3;
+    private void sort() {
+        int spareSeat = Lanes.MAX;
+        for (int message = 0; message < Lanes.MAX; message++) {
+            int words = wordsOf[message];
             int lane = words <= topRow ? tally[words]++ : --spareSeat;
             sortedMessages[lane] = message;
             sortedLanes[message] = lane;

@@ -66,6 +66,21 @@ class CompiledCodeTest {
             }
             digests.add(digest);
         }
+        for (int c = 1; c <= 3; c++) {
+            digests.add(digestOfSortedLanes(Keys.PAPER.withRounds(c, c + 2), data, random));
+        }
         return digests.toString();
+    }
+
+    /** A full block of mixed lengths, in both forms. */
+    private static long digestOfSortedLanes(SipHashKey key, byte[] data, SplittableRandom random) {
+        int[] offsets = random.ints(301, 0, data.length).sorted().toArray();
+        byte[][] messages = new byte[300][];
+        Arrays.setAll(messages, i -> Arrays.copyOfRange(data, offsets[i], offsets[i + 1]));
+        long[] ofParts = new long[300];
+        long[] ofArrays = new long[300];
+        key.hashAll(data, offsets, ofParts);
+        key.hashAll(messages, ofArrays);
+        return 31L * Arrays.hashCode(ofParts) + Arrays.hashCode(ofArrays);
     }
 }
