@@ -50,7 +50,7 @@ final class ArraysBlock extends Block {
         return rows[place];
     }
 
-    /** A loop of its own, since a call that is too rare to be inlined would slow all of the other. */
+    /** Apart from the other loops, which would spill their registers around a call too rare to be inlined. */
     private void readMessagesUnderAWord(Seating seating) {
         long[] lastWords = rows[0];
         for (int lane = seating.lanesIn(1), end = seating.lanesIn(0); lane < end; lane++) {
@@ -59,6 +59,7 @@ final class ArraysBlock extends Block {
         }
     }
 
+    /** {@link #fillSomeRows} without its tests, for the lanes that reach every row. The copy is worth up to 3%. */
     private void fillAllRows(Seating seating, int lowest) {
         long[] row0 = rows[0], row1 = rows[1], row2 = rows[2], row3 = rows[3], row4 = rows[4];
         for (int lane = 0, end = seating.lanesIn(lowest + 4); lane < end; lane++) {

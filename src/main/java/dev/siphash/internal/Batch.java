@@ -16,7 +16,9 @@ public final class Batch extends Scratch {
 
     private static final ScratchPool<Batch> POOL = new ScratchPool<>(Batch::new);
 
+    /** Made just before the lanes, so that its rows and theirs are aligned alike. */
     private final long[][] rows = newRows();
+
     private final Lanes lanes = new Lanes();
     private final Seating seating = new Seating();
     private final ArraysBlock arrays = new ArraysBlock(rows);

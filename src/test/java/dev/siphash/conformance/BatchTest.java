@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Many messages at once, against Bouncy Castle's hash of each. */
 class BatchTest {
     /** Both sides of the sizes at which a batch changes course. */
-    private static final int[] COUNTS = {0, 1, 2, 47, 48, 49, 255, 256, 257, 303, 304, 601};
+    private static final int[] COUNTS = {0, 1, 2, 47, 48, 49, 127, 128, 255, 256, 257, 303, 304, 601};
 
     static Stream<Arguments> variants() {
         return Stream.of(
