@@ -88,7 +88,7 @@ public final class Lanes {
     private long round(int lane, long v0, long v1, long v2, long v3) {
         // spotless:off
         v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
-        v0 += v3; v3 = rotateLeft(v3, 21) ^ v0; v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32);
+        v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
         // spotless:on
         this.v1[lane] = v1;
         this.v2[lane] = v2;
