@@ -10,10 +10,12 @@ import dev.siphash.HashKey;
 import dev.siphash.HighwayHashKey;
 import dev.siphash.Simd;
 import dev.siphash.internal.highway.HighwayKernel;
+import dev.siphash.internal.highway.HighwayLoops;
 import dev.siphash.internal.tree.SipTreeKernel;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Platform;
 import java.io.ByteArrayInputStream;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,19 +57,19 @@ class VectorGateTest {
 
     @Test
     void opensInTheBackgroundAfterEnoughBytes() throws InterruptedException {
-        VectorGate<PacketLoop> gate = gate("SipTree24Loop", true);
+        VectorGate<PacketLoop> gate = gate("SipTreeLoop$TwoRounds", true);
         assertNull(gate.loopFor(THRESHOLD - 1));
         assertFalse(trialStarted.await(100, TimeUnit.MILLISECONDS));
         assertNull(gate.loopFor(1));
         assertTrue(trialStarted.await(1, TimeUnit.MINUTES));
         assertEquals(VectorGate.OPEN, gate.settle());
         assertTrue(onDaemon);
-        assertEquals("SipTree24Loop", gate.loopFor(64).getClass().getSimpleName());
+        assertEquals("TwoRounds", gate.loopFor(64).getClass().getSimpleName());
     }
 
     @Test
     void staysShutIfTheLoopIsWrongOrCannotLoad() {
-        VectorGate<PacketLoop> wrong = gate("SipTree24Loop", false);
+        VectorGate<PacketLoop> wrong = gate("SipTreeLoop$TwoRounds", false);
         assertEquals("the vector loop gave a wrong answer", wrong.settle());
         assertNull(wrong.loopFor(THRESHOLD));
         assertTrue(gate("Missing", true).settle().contains("ClassNotFoundException"));
@@ -81,7 +83,7 @@ class VectorGateTest {
         logger.setFilter(entry -> !logged.add(entry.getLevel() + " " + entry.getMessage()));
         Semaphore trials = new Semaphore(0);
         AtomicInteger held = new AtomicInteger();
-        VectorGate<PacketLoop> gate = new VectorGate<>("test", "SipTree24Loop", PacketLoop.class, loop -> {
+        VectorGate<PacketLoop> gate = new VectorGate<>("test", "SipTreeLoop$TwoRounds", PacketLoop.class, loop -> {
             trials.release();
             return held.incrementAndGet() < 3 ? VectorTrial.NO_FASTER : null;
         });
@@ -132,14 +134,13 @@ class VectorGateTest {
         field.setAccessible(true);
         Object real = field.get(gate);
         assertEquals("dev.siphash.internal.vector", real.getClass().getPackageName());
+        Class<?>[] interfaces = {HighwayLoops.class, PacketLoop.class};
         List<String> calls = new ArrayList<>();
         field.set(
-                gate,
-                java.lang.reflect.Proxy.newProxyInstance(
-                        real.getClass().getClassLoader(), real.getClass().getInterfaces(), (spy, method, arguments) -> {
-                            calls.add(method.getName());
-                            return method.invoke(real, arguments);
-                        }));
+                gate, Proxy.newProxyInstance(real.getClass().getClassLoader(), interfaces, (spy, method, arguments) -> {
+                    calls.add(method.getName());
+                    return method.invoke(real, arguments);
+                }));
         try {
             use.call();
         } finally {

@@ -29,7 +29,7 @@ public final class SipTreeKernel extends PacketKernel {
         this.extraRound = extraRound;
         this.gate = new VectorGate<>(
                 algorithm(),
-                extraRound ? "SipTree24Loop" : "SipTree13Loop",
+                extraRound ? "SipTreeLoop$TwoRounds" : "SipTreeLoop$OneRound",
                 PacketLoop.class,
                 this::absorbScalar,
                 PacketKernel::exercisePackets);

@@ -22,14 +22,25 @@ public final class Highway256Loops implements HighwayLoops {
     private static final VectorShuffle<Byte> SWAP = VectorShuffle.fromOp(BYTES, j -> j ^ 16 ^ 4);
 
     private static final long LO = 0xffffffffL;
+    private static final byte[] NO_PACKETS = {};
 
     public Highway256Loops() {
         Species.checkSupported();
     }
 
-    // spotless:off
     @Override
     public void absorb(long[] state, byte[] in, int offset, int length) {
+        update(state, in, offset, length, 0);
+    }
+
+    @Override
+    public void finalRounds(long[] state, int rounds) {
+        update(state, NO_PACKETS, 0, 0, rounds);
+    }
+
+    // spotless:off
+    /** Both loops, as either alone is short enough to be inlined. */
+    private static void update(long[] state, byte[] in, int offset, int length, int finalRounds) {
         LongVector v0 = LongVector.fromArray(LONGS, state, 0), v1 = LongVector.fromArray(LONGS, state, 4);
         LongVector mul0 = LongVector.fromArray(LONGS, state, 8), mul1 = LongVector.fromArray(LONGS, state, 12);
         for (int i = 0; i < length; i += 32) {
@@ -41,14 +52,7 @@ public final class Highway256Loops implements HighwayLoops {
             v0 = v0.add(v1.reinterpretAsBytes().rearrange(ZIP).reinterpretAsLongs());
             v1 = v1.add(v0.reinterpretAsBytes().rearrange(ZIP).reinterpretAsLongs());
         }
-        v0.intoArray(state, 0); v1.intoArray(state, 4); mul0.intoArray(state, 8); mul1.intoArray(state, 12);
-    }
-
-    @Override
-    public void finalRounds(long[] state, int rounds) {
-        LongVector v0 = LongVector.fromArray(LONGS, state, 0), v1 = LongVector.fromArray(LONGS, state, 4);
-        LongVector mul0 = LongVector.fromArray(LONGS, state, 8), mul1 = LongVector.fromArray(LONGS, state, 12);
-        for (int round = 0; round < rounds; round++) {
+        for (int round = 0; round < finalRounds; round++) {
             LongVector p = v0.reinterpretAsBytes().rearrange(SWAP).reinterpretAsLongs();
             v1 = v1.add(mul0.add(p));
             mul0 = mul0.lanewise(XOR, v1.and(LO).mul(v0.lanewise(LSHR, 32)));

@@ -1,4 +1,4 @@
-package dev.siphash.internal.sip;
+package dev.siphash.internal;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,40 +10,55 @@ import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Which of the unrolled kernel's methods C2 may inline. A few bytes decide that, and no hash would show a change. */
+/** Which of the kernels' methods C2 may inline. A few bytes decide that, and no hash would show a change. */
 class InliningTest {
     /** HotSpot's {@code FreqInlineSize}. */
     private static final int MOST_BYTES_INLINED = 325;
 
-    private static final String LISTING = disassemble(UnrolledSipKernel.class);
-
     @ParameterizedTest
     @ValueSource(strings = {"hash", "hashShort", "tail", "tagWord", "lastThreeRounds"})
     void shortMessagesNeedNoCall(String method) {
-        int bytes = bytesOf(method);
+        int bytes = bytesOf("sip/UnrolledSipKernel", method);
         assertTrue(bytes <= MOST_BYTES_INLINED, method + " has " + bytes + " bytes");
     }
 
     @Test
     void longMessagesAreCompiledApartFromTheirCallers() {
-        int bytes = bytesOf("hashLongMessage");
-        assertTrue(bytes > MOST_BYTES_INLINED, "hashLongMessage has " + bytes + " bytes");
+        assertTooLongToInline("sip/UnrolledSipKernel", "hashLongMessage");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Highway128Loops, absorb",
+        "Highway128Loops, finalRounds",
+        "Highway256Loops, update",
+        "SipTreeLoop, absorb"
+    })
+    void vectorLoopsAreCompiledApartFromTheirCallers(String type, String method) {
+        assertTooLongToInline("vector/" + type, method);
+    }
+
+    private static void assertTooLongToInline(String type, String method) {
+        int bytes = bytesOf(type, method);
+        assertTrue(bytes > MOST_BYTES_INLINED, type + "." + method + " has " + bytes + " bytes");
     }
 
     /** Each of these methods ends with a return, which takes one byte. */
-    private static int bytesOf(String method) {
-        Matcher lastInstruction = Pattern.compile("(?s)long " + method + "\\(.*?(\\d+): lreturn\\R\\R")
-                .matcher(LISTING);
+    private static int bytesOf(String type, String method) {
+        Matcher lastInstruction = Pattern.compile("(?s)(?:long|void) " + method + "\\(.*?(\\d+): l?return\\R[\\r\\n}]")
+                .matcher(disassemble(type));
         assertTrue(lastInstruction.find(), "There is no method " + method);
         return Integer.parseInt(lastInstruction.group(1)) + 1;
     }
 
-    private static String disassemble(Class<?> type) {
+    /** By name, as a vector class cannot be loaded without its module. */
+    private static String disassemble(String type) {
         StringWriter listing = new StringWriter();
         PrintWriter out = new PrintWriter(listing);
-        String file = type.getResource(type.getSimpleName() + ".class").toString();
+        String file = Kernel.class.getResource(type + ".class").toString();
         assertEquals(0, ToolProvider.findFirst("javap").orElseThrow().run(out, out, "-p", "-c", file));
         return listing.toString();
     }
