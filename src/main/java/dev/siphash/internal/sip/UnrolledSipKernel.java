@@ -69,7 +69,7 @@ public final class UnrolledSipKernel extends SipKernel {
         long last = lastWord(in, offset, length);
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
         for (int i = offset, end = offset + (length & -8); i < end; i += 8) {
-            long m = wordAt(in, i);
+            long m = Bytes.getLong(in, i); // Not wordAt: this loop has the registers to be unrolled.
             v3 ^= m;
             v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
             v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
