@@ -126,6 +126,13 @@ class BatchTest {
                     assertThrows(IndexOutOfBoundsException.class, () -> Keys.PAPER.hashAll(data, offsets, out))
                             .getMessage());
         }
+        int[] emptyAtTheEndThenBack = {0, 300, 300, 299};
+        assertEquals(
+                "offsets[3] is 299, but must be from 300 to 300",
+                assertThrows(
+                                IndexOutOfBoundsException.class,
+                                () -> Keys.PAPER.hashAll(data, emptyAtTheEndThenBack, out))
+                        .getMessage());
         Keys.PAPER.hashAll(data, new int[0], out);
         assertArrayEquals(new long[300], out);
     }
