@@ -15,6 +15,8 @@ import dev.siphash.internal.tree.SipTreeKernel;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Platform;
 import java.io.ByteArrayInputStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -26,6 +28,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.BeforeEach;
@@ -129,23 +133,51 @@ class VectorGateTest {
                         () -> HighwayHashKey.random().hashInt(1)));
     }
 
+    /** With each kernel's own exercise, which could otherwise leave part of a loop untried. */
+    @Test
+    void aRealTrialCatchesALoopThatSkipsShortInputsLongInputsOrTheFinalRounds() throws Exception {
+        VectorGate<?> highway = HighwayKernel.HIGHWAY_128.gate();
+        for (VectorGate<?> gate : List.of(highway, SipTreeKernel.TREE_1_3.gate(), SipTreeKernel.TREE_2_4.gate())) {
+            assertCaught(gate, (method, arguments) -> method.equals("absorb") && (int) arguments[3] == 64);
+            assertCaught(gate, (method, arguments) -> method.equals("absorb") && (int) arguments[3] > 4096);
+        }
+        assertCaught(highway, (method, arguments) -> method.equals("finalRounds"));
+    }
+
+    @SuppressWarnings("unchecked")
+    private static void assertCaught(VectorGate<?> gate, BiPredicate<String, Object[]> skips) throws Exception {
+        Object real = field("loop").get(gate);
+        Object faulty = standIn((proxy, method, arguments) ->
+                skips.test(method.getName(), arguments) ? null : method.invoke(real, arguments));
+        var trial = (Function<Object, String>) field("trial").get(gate);
+        assertEquals("the vector loop gave a wrong answer", trial.apply(faulty), gate.name());
+    }
+
     private static List<String> callsOf(VectorGate<?> gate, Callable<Object> use) throws Exception {
-        var field = VectorGate.class.getDeclaredField("loop");
-        field.setAccessible(true);
-        Object real = field.get(gate);
+        Field loop = field("loop");
+        Object real = loop.get(gate);
         assertEquals("dev.siphash.internal.vector", real.getClass().getPackageName());
-        Class<?>[] interfaces = {HighwayLoops.class, PacketLoop.class};
         List<String> calls = new ArrayList<>();
-        field.set(
-                gate, Proxy.newProxyInstance(real.getClass().getClassLoader(), interfaces, (spy, method, arguments) -> {
-                    calls.add(method.getName());
-                    return method.invoke(real, arguments);
-                }));
+        loop.set(gate, standIn((spy, method, arguments) -> {
+            calls.add(method.getName());
+            return method.invoke(real, arguments);
+        }));
         try {
             use.call();
         } finally {
-            field.set(gate, real);
+            loop.set(gate, real);
         }
         return calls;
+    }
+
+    private static Object standIn(InvocationHandler handler) {
+        Class<?>[] interfaces = {HighwayLoops.class, PacketLoop.class};
+        return Proxy.newProxyInstance(PacketLoop.class.getClassLoader(), interfaces, handler);
+    }
+
+    private static Field field(String name) throws NoSuchFieldException {
+        Field field = VectorGate.class.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
     }
 }
