@@ -11,6 +11,7 @@ import dev.siphash.testing.Model;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -117,22 +118,19 @@ class BatchTest {
                 "Message 299 is null",
                 assertThrows(NullPointerException.class, () -> Keys.PAPER.hashAll(messages, out))
                         .getMessage());
+        Function<int[], String> refusal =
+                offsets -> assertThrows(IndexOutOfBoundsException.class, () -> Keys.PAPER.hashAll(data, offsets, out))
+                        .getMessage();
         for (int[] fault :
                 new int[][] {{0, -1, 0}, {300, 301, 299}, {300, 298, 299}, {7, Integer.MIN_VALUE, 6}, {7, 301, 6}}) {
             int[] offsets = IntStream.rangeClosed(0, 300).toArray();
             offsets[fault[0]] = fault[1];
             assertEquals(
                     "offsets[%d] is %d, but must be from %d to 300".formatted(fault[0], fault[1], fault[2]),
-                    assertThrows(IndexOutOfBoundsException.class, () -> Keys.PAPER.hashAll(data, offsets, out))
-                            .getMessage());
+                    refusal.apply(offsets));
         }
         int[] emptyAtTheEndThenBack = {0, 300, 300, 299};
-        assertEquals(
-                "offsets[3] is 299, but must be from 300 to 300",
-                assertThrows(
-                                IndexOutOfBoundsException.class,
-                                () -> Keys.PAPER.hashAll(data, emptyAtTheEndThenBack, out))
-                        .getMessage());
+        assertEquals("offsets[3] is 299, but must be from 300 to 300", refusal.apply(emptyAtTheEndThenBack));
         Keys.PAPER.hashAll(data, new int[0], out);
         assertArrayEquals(new long[300], out);
     }
