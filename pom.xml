@@ -145,6 +145,42 @@
       <version>3.7</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>5.7.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.thoughtworks.xstream</groupId>
+      <artifactId>xstream</artifactId>
+      <version>1.4.21</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.caucho</groupId>
+      <artifactId>hessian</artifactId>
+      <version>4.0.66</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Last, because its signed jar is slow to open, and every benchmark starts a JVM on this class path. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -471,6 +507,13 @@
               <commandlineArgs>-cp %classpath netty.NettyDemo</commandlineArgs>
             </configuration>
           </execution>
+          <execution>
+            <id>http</id>
+            <configuration>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>-cp %classpath http.HttpDemo</commandlineArgs>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
@@ -544,7 +587,7 @@
     <profile>
       <id>fuzz</id>
       <properties>
-        <!-- Hex, Text, Framing, Hasher, Map, Ring or Channel. -->
+        <!-- Hex, Text, Framing, Hasher, Map, Ring, Channel, Request or Token. -->
         <fuzz>Hex</fuzz>
         <fuzz.seconds>180</fuzz.seconds>
       </properties>
