@@ -5,7 +5,7 @@
 
   <groupId>dev.siphash</groupId>
   <artifactId>siphash</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
 
   <name>siphash</name>
   <description>Fast keyed hashes for Java: SipHash, HighwayHash, and hash maps that cannot be flooded.</description>
@@ -15,7 +15,7 @@
     <!-- The names of local variables would be an eighth of the jar. -->
     <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2026-12-27T00:00:00Z</project.build.outputTimestamp>
     <guava.version>33.8.0-jre</guava.version>
     <jmh.version>1.37</jmh.version>
     <vector.lint>-Xlint:all</vector.lint>

@@ -16,7 +16,7 @@
     <dependency>
       <groupId>dev.siphash</groupId>
       <artifactId>siphash</artifactId>
-      <version>1.1.0</version>
+      <version>1.2.0</version>
     </dependency>
   </dependencies>
 
