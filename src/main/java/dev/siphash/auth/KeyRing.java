@@ -1,5 +1,7 @@
 package dev.siphash.auth;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Hkdf;
 import dev.siphash.internal.Secrets;
@@ -8,6 +10,8 @@ import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shared secrets, each with an id. The <i>current</i> one tags, and any of them verifies, so secrets can be replaced
@@ -22,8 +26,9 @@ import java.util.List;
  * }</pre>
  *
  * <p>A tag is valid for as long as its secret is in the ring, however often it is shown. To refuse replays, use a
- * {@link MacChannel}. Keys are derived with HKDF-SHA-256 and tags made with SipHash128-2-4. Making a ring costs a few
- * HMACs for each secret, so keep it. Rings are equal only to themselves, and never show or give back a secret.
+ * {@link RequestAuth} or a {@link MacChannel}; for tags that expire, use {@link Tokens}. Keys are derived with
+ * HKDF-SHA-256 and tags made with SipHash128-2-4. Making a ring costs a few HMACs for each secret, so keep it. Rings
+ * are equal only to themselves, and never show or give back a secret.
  *
  * <p>To rotate with no message refused, finish each step on every machine before starting the next: add the new secret
  * ({@link #with}), make it current ({@link #withCurrent}), and, once the old one's tags are no longer in use, remove
@@ -47,6 +52,10 @@ public final class KeyRing {
     /** What {@link #roots} have been through, and a secret added later must go through too. */
     private final List<byte[]> purposes;
 
+    // Derived at first use. Threads that race derive the same keys.
+    private volatile RequestKeys @Nullable [] requestKeys;
+    private volatile @Nullable TagKeys tokenKeys;
+
     private KeyRing(List<RootKey> roots, List<byte[]> purposes) {
         this.roots = List.copyOf(roots);
         this.purposes = purposes;
@@ -57,7 +66,11 @@ public final class KeyRing {
     /**
      * {@return the ring written in a text such as {@code 2:BASE64,1:BASE64}} Entries are separated by commas or line
      * ends, and the first is current. A lone secret may leave out its id, which is then 1. Spaces around an id or a
-     * secret, blank lines, a byte-order mark and missing Base64 padding make no difference.
+     * secret, blank lines, a byte-order mark and missing Base64 padding make no difference. Base64 may be standard or
+     * URL-safe. Make a secret with {@code openssl rand -base64 32}.
+     *
+     * <p>A secret in hex is read as Base64 too, which gives other bytes than the hex stands for, and lets a secret of
+     * only 11 bytes pass. A warning is logged for it, to the {@link System.Logger} named {@code dev.siphash}.
      *
      * @param text 1 to 64 entries, each with an id and a secret as {@link #of} takes them
      * @throws IllegalArgumentException for any other text; the message gives the entry's position and the cause, and
@@ -202,6 +215,29 @@ public final class KeyRing {
     @Override
     public String toString() {
         return "key ring " + roots.stream().map(root -> root.id).toList();
+    }
+
+    static KeyRing from(Supplier<KeyRing> rings) {
+        return requireNonNull(rings.get(), "The supplier of key rings returned null");
+    }
+
+    /** The current one is first. The array must not be changed. */
+    RequestKeys[] requestKeys() {
+        RequestKeys[] keys = requestKeys;
+        if (keys == null) {
+            keys = roots.stream().map(RequestKeys::new).toArray(RequestKeys[]::new);
+            requestKeys = keys;
+        }
+        return keys;
+    }
+
+    TagKeys tokenKeys() {
+        TagKeys keys = tokenKeys;
+        if (keys == null) {
+            keys = new TagKeys(roots, RootKey::tokenSecret);
+            tokenKeys = keys;
+        }
+        return keys;
     }
 
     /** Where an id is, or -1. */

@@ -21,6 +21,11 @@ final class RootKey {
     private static final byte RING_TAG = 'T';
     private static final byte GREETING = 'G';
     private static final byte FRAME = 'F';
+    private static final byte REQUEST = 'Q';
+    private static final byte REPLY = 'R';
+    private static final byte CLIENT_STREAM = 'C';
+    private static final byte SERVER_STREAM = 'S';
+    private static final byte TOKEN = 'K';
 
     final int id;
     private final byte[] key;
@@ -58,5 +63,25 @@ final class RootKey {
 
     byte[] frameSecret(byte senderRole, byte[] senderNonce, byte[] receiverNonce) {
         return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {FRAME, senderRole}, senderNonce, receiverNonce);
+    }
+
+    byte[] requestSecret() {
+        return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {REQUEST});
+    }
+
+    byte[] replySecret() {
+        return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {REPLY});
+    }
+
+    byte[] clientStreamSecret() {
+        return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {CLIENT_STREAM});
+    }
+
+    byte[] serverStreamSecret() {
+        return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {SERVER_STREAM});
+    }
+
+    byte[] tokenSecret() {
+        return Hkdf.expand(key, SIPHASH_SECRET, new byte[] {TOKEN});
     }
 }

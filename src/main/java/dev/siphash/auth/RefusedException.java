@@ -1,0 +1,64 @@
+package dev.siphash.auth;
+
+import java.security.GeneralSecurityException;
+
+/**
+ * A request, a reply, an {@link Exchange}'s frame or a token was refused. Since an attacker can cause these at will,
+ * they have no stack trace, and their text holds nothing of what was refused.
+ */
+public final class RefusedException extends GeneralSecurityException {
+    private static final long serialVersionUID = 1;
+
+    /**
+     * Why a message was refused. The tag is checked before the time, and the replay store last, so the reasons after
+     * {@link #WRONG_TAG} concern genuine messages only. Later releases may add reasons, so give a {@code switch}
+     * a default.
+     */
+    public enum Reason {
+        /** It is missing, or has the wrong length, spelling or version; or a text it covers has a lone surrogate. */
+        MALFORMED("The message is missing, or has the wrong length, spelling or version"),
+        /** The key id is not in the ring: it has been retired, has yet to be added, or was changed on the way. */
+        UNKNOWN_KEY("The key id is not in the ring"),
+        /** Something that the tag covers was changed, or it was made for another secret, purpose or exchange. */
+        WRONG_TAG("The tag is wrong: the message was changed, or made for another secret, purpose, target or context"),
+        /** It is too old, or is a request from a time that the replay store cannot answer for. */
+        EXPIRED("The message is too old, or is dated before what the replay store remembers"),
+        /** It is dated too far ahead, or is a frame that came before an earlier one. */
+        NOT_YET_VALID("The message is early: it is dated too far ahead, or a frame before it is missing"),
+        /** The request or frame has already been accepted. */
+        REPLAYED("The message has already been accepted"),
+        /** The replay store is full, or threw what is now the cause. The request can be signed anew and sent again. */
+        UNAVAILABLE("The replay store is full or has failed");
+
+        private final String text;
+
+        Reason(String text) {
+            this.text = text;
+        }
+    }
+
+    /** Why the message was refused. */
+    private final Reason reason;
+
+    RefusedException(Reason reason) {
+        super(reason.text);
+        this.reason = reason;
+    }
+
+    RefusedException(Reason reason, Exception cause) {
+        super(reason.text, cause);
+        this.reason = reason;
+    }
+
+    /** {@return why the message was refused} It is for logs and counters, and need not be told to the sender. */
+    public Reason reason() {
+        return reason;
+    }
+
+    /** {@return this exception, with no stack trace recorded} */
+    @Override
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It touches no state.
+    public Throwable fillInStackTrace() {
+        return this;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.siphash.auth;
+
+import java.time.Instant;
+
+/**
+ * Remembers which requests a {@link RequestAuth} has accepted. A request is accepted once for each store, so servers
+ * that must not each accept it share one, and give their {@code RequestAuth}s the same maximum age.
+ *
+ * <p>A store is called from many threads, and only for requests whose tag and date are right. It must never forget an
+ * id early to make room: one that cannot answer throws, and the request is refused as {@link
+ * RefusedException.Reason#UNAVAILABLE UNAVAILABLE}.
+ */
+@FunctionalInterface
+public interface ReplayStore {
+    /**
+     * Records an id unless it is already there, in one atomic step.
+     *
+     * @param id names one request, in 16 bytes; the store may keep the array
+     * @param now the caller's clock
+     * @param until when the caller will start to refuse the request as too old, which is at least a millisecond after
+     *     {@code now}; a store that several machines share keeps the id longer, by as much as their clocks can differ
+     * @return true if the id was not there
+     */
+    boolean firstUse(byte[] id, Instant now, Instant until);
+
+    /**
+     * {@return a store for one server} It takes memory as ids arrive, and gives it back in small steps during later
+     * calls. It has no thread. While it is full, {@link #firstUse} throws {@link IllegalStateException} for a new id.
+     * If the clock steps back, it answers false for any id that it may have forgotten.
+     *
+     * @param capacity the most ids that are live at once: the peak of requests in a second, times the maximum age in
+     *     seconds, and up to twice that if clients' clocks are fast
+     * @throws IllegalArgumentException if the capacity is not positive
+     */
+    static ReplayStore inMemory(int capacity) {
+        return new MemoryStore(capacity);
+    }
+}

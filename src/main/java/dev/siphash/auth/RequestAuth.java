@@ -1,0 +1,222 @@
+package dev.siphash.auth;
+
+import static dev.siphash.auth.TagKeys.ID_LENGTH;
+import static dev.siphash.auth.TagKeys.MAC_LENGTH;
+import static java.util.Objects.requireNonNull;
+
+import dev.siphash.auth.RefusedException.Reason;
+import dev.siphash.internal.Secrets;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Signs requests and verifies them, with no handshake, so any server behind a load balancer can take any request. One
+ * is accepted only unchanged, near the time it was signed, and once for each {@link ReplayStore}. Nothing is encrypted.
+ *
+ * <pre>{@code
+ * RequestAuth auth = RequestAuth.of(KeyRing.random().forPurpose("orders"));
+ * byte[] body = {1, 2, 3};
+ * byte[] reply = {4};
+ *
+ * Exchange call = auth.sign("POST /orders", body);                     // the client sends call.header()
+ * Exchange served = auth.verify(call.header(), "POST /orders", body);  // the server
+ * String proof = served.signReply("200", reply);
+ * call.verifyReply(proof, "200", reply);                               // the client
+ * }</pre>
+ *
+ * <p>Make one for each purpose and keep it, since it holds the store. It is safe to share between threads. If two
+ * services call each other, give each direction its own purpose, or a request can be turned back on its sender.
+ *
+ * <p>The default store is in memory, and guards one server. It cannot know what was accepted before it existed, so
+ * with a store in memory, requests dated before this object was built are refused as {@link Reason#EXPIRED EXPIRED}.
+ */
+@SuppressWarnings("exports") // Users need not have JSpecify.
+public final class RequestAuth {
+    // A header is: version, key id, date, nonce, MAC.
+    private static final byte VERSION = 1;
+    private static final int ID_OFFSET = 1;
+    private static final int DATE_OFFSET = ID_OFFSET + ID_LENGTH;
+    private static final int NONCE_OFFSET = DATE_OFFSET + Long.BYTES;
+    private static final int NONCE_LENGTH = 2 * Long.BYTES;
+    private static final int HEADER_LENGTH = NONCE_OFFSET + NONCE_LENGTH + MAC_LENGTH;
+
+    private final Supplier<KeyRing> rings;
+    private final InstantSource clock;
+    private final ReplayGuard guard;
+
+    // A nonce must be unique, but need not be unpredictable. So these start at random, and the second counts.
+    private final long noncePrefix;
+    private final AtomicLong nonceCounter;
+
+    /** Only tests choose the first nonce. */
+    RequestAuth(Builder settings, byte[] firstNonce) {
+        ReplayStore store = settings.store != null ? settings.store : new MemoryStore(Builder.DEFAULT_CAPACITY);
+        rings = settings.rings;
+        clock = settings.clock;
+        guard = new ReplayGuard(settings.maxAge, clock, store);
+        noncePrefix = Wire.getLong(firstNonce, 0);
+        nonceCounter = new AtomicLong(Wire.getLong(firstNonce, Long.BYTES));
+    }
+
+    /**
+     * {@return a signer and verifier with the {@linkplain Builder default settings}}
+     *
+     * @param ring the secrets that clients and servers share
+     */
+    public static RequestAuth of(KeyRing ring) {
+        return builder(ring).build();
+    }
+
+    /**
+     * {@return a signer and verifier with the {@linkplain Builder default settings}, whose ring can change}
+     *
+     * @param rings as for {@link #builder(Supplier)}
+     */
+    public static RequestAuth of(Supplier<KeyRing> rings) {
+        return builder(rings).build();
+    }
+
+    /**
+     * {@return a builder with the default settings}
+     *
+     * @param ring the secrets that clients and servers share
+     */
+    public static Builder builder(KeyRing ring) {
+        requireNonNull(ring, "ring");
+        return new Builder(() -> ring);
+    }
+
+    /**
+     * {@return a builder with the default settings, for a ring that can change}
+     *
+     * @param rings is asked once for each request, from any thread; it should return a ring that it keeps, since making
+     *     one, even by {@link KeyRing#forPurpose}, costs far more than a request
+     */
+    public static Builder builder(Supplier<KeyRing> rings) {
+        return new Builder(requireNonNull(rings, "rings"));
+    }
+
+    /**
+     * {@return the client's side of a new exchange} Send its {@link Exchange#header} with the request. A header serves
+     * once, so sign again for each retry.
+     *
+     * @param target everything but the body that gives the request its meaning, such as {@code POST /orders?dry=1}
+     * @param body the bytes as they are sent, which may be none
+     * @throws IllegalArgumentException if the target has a lone surrogate
+     */
+    public Exchange sign(String target, byte[] body) {
+        byte[] text = Wire.utf8(requireNonNull(target, "target"), "target");
+        requireNonNull(body, "body");
+        RequestKeys keys = KeyRing.from(rings).requestKeys()[0];
+        byte[] header = new byte[HEADER_LENGTH];
+        header[0] = VERSION;
+        Wire.putInt(header, ID_OFFSET, keys.id);
+        Wire.putLong(header, DATE_OFFSET, clock.millis());
+        Wire.putLong(header, NONCE_OFFSET, noncePrefix);
+        Wire.putLong(header, NONCE_OFFSET + Long.BYTES, nonceCounter.getAndIncrement());
+        keys.request.sign(header, text, body);
+        return Exchange.ofClient(keys, Wire.encode(header), header);
+    }
+
+    /**
+     * {@return the server's side of the exchange, if the request is genuine, timely and new}
+     *
+     * @param header the client's {@link Exchange#header}, or null if the request has none
+     * @param target the same text that the client signed, made from the request as it arrived
+     * @param body the bytes as they arrived
+     * @throws RefusedException if the request must not be served
+     */
+    public Exchange verify(@Nullable String header, String target, byte[] body) throws RefusedException {
+        // As in MacChannel, the throw is kept in a method small enough to be inlined where it is caught.
+        Object outcome = serve(header, target, body);
+        if (outcome instanceof Reason reason) {
+            throw new RefusedException(reason);
+        }
+        return (Exchange) outcome;
+    }
+
+    /** An {@link Exchange}, or the {@link Reason} that there is none. */
+    private Object serve(@Nullable String headerText, String target, byte[] body) throws RefusedException {
+        byte[] text = Wire.utf8OrNull(requireNonNull(target, "target"));
+        requireNonNull(body, "body");
+        byte[] header = Wire.decode(headerText, HEADER_LENGTH, HEADER_LENGTH);
+        if (headerText == null || header == null || header[0] != VERSION || text == null) {
+            return Reason.MALFORMED;
+        }
+        RequestKeys keys = keysOf(Wire.getInt(header, ID_OFFSET));
+        if (keys == null) {
+            return Reason.UNKNOWN_KEY;
+        }
+        if (!keys.request.verify(header, text, body)) {
+            return Reason.WRONG_TAG;
+        }
+        Reason refusal = guard.admit(header, Wire.getLong(header, DATE_OFFSET));
+        return refusal != null ? refusal : Exchange.ofServer(keys, headerText, header, nonceCounter.getAndIncrement());
+    }
+
+    private @Nullable RequestKeys keysOf(int id) {
+        for (RequestKeys keys : KeyRing.from(rings).requestKeys()) {
+            if (keys.id == id) {
+                return keys;
+            }
+        }
+        return null;
+    }
+
+    /** The settings of a {@link RequestAuth}. A client uses only the clock. A builder is for one thread. */
+    public static final class Builder {
+        private static final int DEFAULT_CAPACITY = 1_000_000;
+
+        private final Supplier<KeyRing> rings;
+        private Lifetime maxAge = new Lifetime(Duration.ofSeconds(30), "maximum age");
+        private InstantSource clock = InstantSource.system();
+        private @Nullable ReplayStore store;
+
+        private Builder(Supplier<KeyRing> rings) {
+            this.rings = rings;
+        }
+
+        /**
+         * Sets how far a request's date may be from the server's clock, on either side. The default is 30 seconds.
+         *
+         * @param maxAge from 1 millisecond to 365,000 days; it must cover the clocks' difference and the time to send
+         * @return this builder
+         * @throws IllegalArgumentException if it is out of range
+         */
+        public Builder maxAge(Duration maxAge) {
+            this.maxAge = new Lifetime(requireNonNull(maxAge, "maxAge"), "maximum age");
+            return this;
+        }
+
+        /**
+         * Sets the clock that dates requests and judges their dates. The default is the system's.
+         *
+         * @param clock is read to the millisecond
+         * @return this builder
+         */
+        public Builder clock(InstantSource clock) {
+            this.clock = requireNonNull(clock, "clock");
+            return this;
+        }
+
+        /**
+         * Sets where accepted requests are remembered. The default is a new {@code ReplayStore.inMemory(1_000_000)}
+         * for each {@link #build}.
+         *
+         * @param store the store
+         * @return this builder
+         */
+        public Builder replayStore(ReplayStore store) {
+            this.store = requireNonNull(store, "store");
+            return this;
+        }
+
+        /** {@return a new signer and verifier with these settings} */
+        public RequestAuth build() {
+            return new RequestAuth(this, Secrets.random(NONCE_LENGTH));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.siphash.auth;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.siphash.internal.Bytes;
+import java.util.Arrays;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/** How requests, replies and tokens write numbers and text. No two values are written alike, and none in two ways. */
+final class Wire {
+    private static final Base64.Encoder ENCODER = Base64.getUrlEncoder().withoutPadding();
+    private static final String ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    private static final int DIGIT_BITS = 6;
+
+    /** Each byte's value as a digit, or -1. */
+    private static final byte[] DIGITS = new byte[256];
+
+    static {
+        Arrays.fill(DIGITS, (byte) -1);
+        for (int i = 0; i < ALPHABET.length(); i++) {
+            DIGITS[ALPHABET.charAt(i)] = (byte) i;
+        }
+    }
+
+    private Wire() {}
+
+    static int getInt(byte[] bytes, int offset) {
+        return Integer.reverseBytes(Bytes.getInt(bytes, offset));
+    }
+
+    static long getLong(byte[] bytes, int offset) {
+        return Long.reverseBytes(Bytes.getLong(bytes, offset));
+    }
+
+    static void putInt(byte[] bytes, int offset, int value) {
+        Bytes.putInt(bytes, offset, Integer.reverseBytes(value));
+    }
+
+    static void putLong(byte[] bytes, int offset, long value) {
+        Bytes.putLong(bytes, offset, Long.reverseBytes(value));
+    }
+
+    static String encode(byte[] bytes) {
+        return ENCODER.encodeToString(bytes);
+    }
+
+    /** The bytes that {@link #encode} writes as exactly this text, if there are {@code min} to {@code max}; or null. */
+    static byte @Nullable [] decode(@Nullable String text, int min, int max) {
+        if (text == null || text.length() < encodedLength(min) || text.length() > encodedLength(max)) {
+            return null;
+        }
+        byte[] digits = text.getBytes(ISO_8859_1); // Any other character becomes '?', which is no digit.
+        return isCanonical(digits) ? Base64.getUrlDecoder().decode(digits) : null;
+    }
+
+    /** Text in UTF-8, or null if it has a lone surrogate, which would be written as a question mark is. */
+    static byte @Nullable [] utf8OrNull(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return UTF_8.newEncoder().canEncode(text) ? text.getBytes(UTF_8) : null;
+            }
+        }
+        return text.getBytes(UTF_8);
+    }
+
+    static byte[] utf8(String text, String name) {
+        byte[] bytes = utf8OrNull(text);
+        if (bytes == null) {
+            throw new IllegalArgumentException("The " + name + " has a lone surrogate, which UTF-8 cannot encode");
+        }
+        return bytes;
+    }
+
+    private static int encodedLength(int bytes) {
+        return (bytes * Byte.SIZE + DIGIT_BITS - 1) / DIGIT_BITS;
+    }
+
+    /** The JDK's decoder takes padding, ignores spare bits, and refuses the rest at the price of a stack trace. */
+    private static boolean isCanonical(byte[] digits) {
+        int all = 0;
+        int last = 0;
+        for (byte digit : digits) {
+            last = DIGITS[digit & 0xff];
+            all |= last;
+        }
+        int spareBits = digits.length * DIGIT_BITS % Byte.SIZE;
+        return all >= 0 && spareBits < DIGIT_BITS && (last & ((1 << spareBits) - 1)) == 0;
+    }
+}
