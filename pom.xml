@@ -536,7 +536,7 @@
       <properties>
         <targetClasses>dev.siphash.*</targetClasses>
         <targetTests>dev.siphash.*Test,dev.siphash.*Test$*</targetTests>
-        <excludedClasses>dev.siphash.internal.vector.*,dev.siphash.internal.VectorGate,dev.siphash.Simd</excludedClasses>
+        <excludedClasses>dev.siphash.internal.vector.*,dev.siphash.internal.gate.VectorGate,dev.siphash.Simd</excludedClasses>
         <timeoutConstant>2500</timeoutConstant>
         <mutationThreshold>95</mutationThreshold>
       </properties>
@@ -574,7 +574,7 @@
     <profile>
       <id>mutation-vector</id>
       <properties>
-        <targetClasses>dev.siphash.internal.vector.*,dev.siphash.internal.VectorGate,dev.siphash.internal.PacketKernel</targetClasses>
+        <targetClasses>dev.siphash.internal.vector.*,dev.siphash.internal.gate.VectorGate,dev.siphash.internal.packet.PacketKernel</targetClasses>
         <targetTests>*ConformanceTest*,*VectorGateTest</targetTests>
         <!-- JDK 17 never loads the other width. -->
         <excludedClasses>dev.siphash.internal.vector.Highway128Loops</excludedClasses>

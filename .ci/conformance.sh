@@ -25,7 +25,7 @@ for jdk in "$JDK17" "$JDK25"; do
         options+=(--module-path "$jar" --add-modules dev.siphash -cp "$tests")
       else
         options+=(-cp "$jar:$tests")
-        selection+=(--select-class dev.siphash.internal.VectorGateTest)
+        selection+=(--select-class dev.siphash.internal.gate.VectorGateTest)
       fi
       "$jdk/bin/java" "${options[@]}" org.junit.platform.console.ConsoleLauncher execute "${selection[@]}" \
         --include-engine junit-jupiter --fail-if-no-tests --disable-banner --details=summary >"$scratch/log" ||

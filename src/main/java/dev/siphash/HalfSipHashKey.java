@@ -1,9 +1,9 @@
 package dev.siphash;
 
-import dev.siphash.internal.HexSecret;
-import dev.siphash.internal.Secrets;
 import dev.siphash.internal.Variants;
 import dev.siphash.internal.halfsip.HalfSipKernel;
+import dev.siphash.internal.secret.HexSecret;
+import dev.siphash.internal.secret.Secrets;
 
 /**
  * An 8-byte secret for HalfSipHash, which is SipHash on 32-bit words. A new key computes HalfSipHash-2-4 with 32-bit

@@ -2,10 +2,10 @@ package dev.siphash;
 
 import static java.util.Objects.checkFromIndexSize;
 
-import dev.siphash.internal.Accumulator;
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Output;
-import dev.siphash.internal.Text;
+import dev.siphash.internal.buffer.Accumulator;
+import dev.siphash.internal.buffer.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.BufferOverflowException;

@@ -1,8 +1,8 @@
 package dev.siphash;
 
-import dev.siphash.internal.HexSecret;
-import dev.siphash.internal.Secrets;
 import dev.siphash.internal.highway.HighwayKernel;
+import dev.siphash.internal.secret.HexSecret;
+import dev.siphash.internal.secret.Secrets;
 
 /**
  * A 32-byte secret for HighwayHash (Alakuijala, Cox and Wassenberg, 2016). A new key has 64-bit tags.

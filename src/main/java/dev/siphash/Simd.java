@@ -1,6 +1,6 @@
 package dev.siphash;
 
-import dev.siphash.internal.VectorGate;
+import dev.siphash.internal.gate.VectorGate;
 import dev.siphash.internal.highway.HighwayKernel;
 import dev.siphash.internal.tree.SipTreeKernel;
 import java.util.ArrayList;

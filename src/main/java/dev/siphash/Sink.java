@@ -3,9 +3,9 @@ package dev.siphash;
 import static java.util.Objects.checkFromIndexSize;
 import static java.util.Objects.requireNonNull;
 
-import dev.siphash.internal.Accumulator;
 import dev.siphash.internal.Output;
 import dev.siphash.internal.ScratchPool;
+import dev.siphash.internal.buffer.Accumulator;
 import dev.siphash.internal.funnel.Framer;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

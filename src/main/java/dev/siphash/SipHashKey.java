@@ -2,12 +2,12 @@ package dev.siphash;
 
 import static java.util.Objects.checkFromIndexSize;
 
-import dev.siphash.internal.Batch;
 import dev.siphash.internal.Bytes;
-import dev.siphash.internal.HexSecret;
-import dev.siphash.internal.Hkdf;
-import dev.siphash.internal.Secrets;
 import dev.siphash.internal.Variants;
+import dev.siphash.internal.batch.Batch;
+import dev.siphash.internal.secret.HexSecret;
+import dev.siphash.internal.secret.Hkdf;
+import dev.siphash.internal.secret.Secrets;
 import dev.siphash.internal.sip.SipKernel;
 import dev.siphash.internal.sip.SipKernels;
 

@@ -1,7 +1,7 @@
 package dev.siphash;
 
-import dev.siphash.internal.HexSecret;
-import dev.siphash.internal.Secrets;
+import dev.siphash.internal.secret.HexSecret;
+import dev.siphash.internal.secret.Secrets;
 import dev.siphash.internal.tree.SipTreeKernel;
 
 /**

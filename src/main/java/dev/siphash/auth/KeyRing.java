@@ -3,8 +3,8 @@ package dev.siphash.auth;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.internal.Bytes;
-import dev.siphash.internal.Hkdf;
-import dev.siphash.internal.Secrets;
+import dev.siphash.internal.secret.Hkdf;
+import dev.siphash.internal.secret.Secrets;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.siphash.auth.BadMessageException.Reason;
 import dev.siphash.internal.Bytes;
-import dev.siphash.internal.Secrets;
+import dev.siphash.internal.secret.Secrets;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;

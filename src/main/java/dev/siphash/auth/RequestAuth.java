@@ -5,7 +5,7 @@ import static dev.siphash.auth.TagKeys.MAC_LENGTH;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.auth.RefusedException.Reason;
-import dev.siphash.internal.Secrets;
+import dev.siphash.internal.secret.Secrets;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;

@@ -2,7 +2,7 @@ package dev.siphash.auth;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.siphash.internal.Hkdf;
+import dev.siphash.internal.secret.Hkdf;
 import java.nio.ByteBuffer;
 
 /**

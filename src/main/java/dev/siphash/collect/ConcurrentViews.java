@@ -3,7 +3,7 @@ package dev.siphash.collect;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
-import dev.siphash.internal.UnsupportedValueException;
+import dev.siphash.internal.funnel.UnsupportedValueException;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;

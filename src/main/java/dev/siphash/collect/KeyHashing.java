@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
 import dev.siphash.SipHashKey;
-import dev.siphash.internal.UnsupportedValueException;
 import dev.siphash.internal.funnel.Lookups;
+import dev.siphash.internal.funnel.UnsupportedValueException;
 import java.util.Collection;
 import java.util.Set;
 

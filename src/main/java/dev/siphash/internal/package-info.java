@@ -1,4 +1,4 @@
-/** What every family shares: memory access, buffering and text encoding. Not API. */
+/** What every kernel builds on: its contract, memory access, tag output and scratch space. Not API. */
 @NullMarked
 package dev.siphash.internal;
 

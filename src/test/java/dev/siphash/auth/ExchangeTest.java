@@ -1,12 +1,12 @@
 package dev.siphash.auth;
 
+import static dev.siphash.auth.Refusals.assertRefused;
+import static dev.siphash.auth.Refusals.editsOf;
+import static dev.siphash.auth.Refusals.reasonOf;
 import static dev.siphash.auth.RefusedException.Reason.MALFORMED;
 import static dev.siphash.auth.RefusedException.Reason.NOT_YET_VALID;
 import static dev.siphash.auth.RefusedException.Reason.REPLAYED;
 import static dev.siphash.auth.RefusedException.Reason.WRONG_TAG;
-import static dev.siphash.auth.Refusals.assertRefused;
-import static dev.siphash.auth.Refusals.editsOf;
-import static dev.siphash.auth.Refusals.reasonOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;

@@ -7,6 +7,9 @@ import dev.siphash.Funnel;
 import dev.siphash.HighwayHashKey;
 import dev.siphash.Sink;
 import dev.siphash.SipHashKey;
+import dev.siphash.internal.batch.Batch;
+import dev.siphash.internal.buffer.Text;
+import dev.siphash.internal.packet.PacketKernel;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Parallel;
 import java.lang.reflect.Array;
@@ -33,13 +36,13 @@ class ErasureTest {
         return Arguments.of(borrower, call);
     }
 
-    static Stream<Arguments> uses() {
+    static Stream<Arguments> uses() throws ClassNotFoundException {
         byte[][] messages = Collections.nCopies(64, Keys.random(39, 1)).toArray(byte[][]::new);
         int[] offsets = IntStream.rangeClosed(0, 64).map(i -> 20 * i).toArray();
         return Stream.of(
                 use(Batch.class, () -> KEY.hashAll(messages, new long[64])),
                 use(Batch.class, () -> KEY.hashAll(Keys.random(64 * 20, 1), offsets, new long[64])),
-                use(Encoder.class, () -> KEY.hashUtf8(TEXT)),
+                use(Class.forName("dev.siphash.internal.buffer.Encoder"), () -> KEY.hashUtf8(TEXT)),
                 use(Text.class, () -> KEY.hashUtf8(TEXT)),
                 use(Sink.class, () -> KEY.hash(List.of(TEXT), Funnel.standard())),
                 use(PacketKernel.class, () -> HighwayHashKey.random().hash(Keys.random(100, 1))));

@@ -2,11 +2,10 @@ package dev.siphash.internal.funnel;
 
 import dev.siphash.Funnel;
 import dev.siphash.Sink;
-import dev.siphash.internal.Accumulator;
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Scratch;
-import dev.siphash.internal.Text;
-import dev.siphash.internal.UnsupportedValueException;
+import dev.siphash.internal.buffer.Accumulator;
+import dev.siphash.internal.buffer.Text;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

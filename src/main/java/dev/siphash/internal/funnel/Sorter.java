@@ -1,10 +1,10 @@
 package dev.siphash.internal.funnel;
 
 import dev.siphash.Funnel;
-import dev.siphash.internal.Accumulator;
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Kernel;
 import dev.siphash.internal.Output;
+import dev.siphash.internal.buffer.Accumulator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.siphash.internal.funnel;
 
 import dev.siphash.Funnel;
 import dev.siphash.Sink;
-import dev.siphash.internal.UnsupportedValueException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;

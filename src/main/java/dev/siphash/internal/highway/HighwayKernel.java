@@ -4,8 +4,8 @@ import static java.lang.Long.rotateLeft;
 
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Output;
-import dev.siphash.internal.PacketKernel;
-import dev.siphash.internal.VectorGate;
+import dev.siphash.internal.gate.VectorGate;
+import dev.siphash.internal.packet.PacketKernel;
 
 /**
  * HighwayHash, from Alakuijala, Cox and Wassenberg, <a href="https://arxiv.org/abs/1612.06257">Fast keyed

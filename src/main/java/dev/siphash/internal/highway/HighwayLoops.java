@@ -1,6 +1,6 @@
 package dev.siphash.internal.highway;
 
-import dev.siphash.internal.PacketLoop;
+import dev.siphash.internal.packet.PacketLoop;
 
 /** HighwayHash's two loops: over the packets, and over the final rounds. */
 public interface HighwayLoops extends PacketLoop {

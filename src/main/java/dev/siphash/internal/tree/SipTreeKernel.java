@@ -4,9 +4,9 @@ import static java.lang.Long.rotateLeft;
 
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Output;
-import dev.siphash.internal.PacketKernel;
-import dev.siphash.internal.PacketLoop;
-import dev.siphash.internal.VectorGate;
+import dev.siphash.internal.gate.VectorGate;
+import dev.siphash.internal.packet.PacketKernel;
+import dev.siphash.internal.packet.PacketLoop;
 import dev.siphash.internal.sip.SipKernel;
 import dev.siphash.internal.sip.UnrolledSipKernel;
 

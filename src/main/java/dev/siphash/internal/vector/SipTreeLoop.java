@@ -5,7 +5,7 @@ import static dev.siphash.internal.vector.Species.LONGS;
 import static jdk.incubator.vector.VectorOperators.ROL;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-import dev.siphash.internal.PacketLoop;
+import dev.siphash.internal.packet.PacketLoop;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.LongVector;
 

@@ -1,5 +1,5 @@
 /**
- * The inner loops on {@code jdk.incubator.vector}. Not API. Only {@link dev.siphash.internal.VectorGate} loads them, by
+ * The inner loops on {@code jdk.incubator.vector}. Not API. Only {@link dev.siphash.internal.gate.VectorGate} loads them, by
  * name, so that nothing else needs the module.
  *
  * <p>Each loop is in one method with no helpers, as a vector that crosses a call is boxed. That method is too long for

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.siphash.Funnel;
-import dev.siphash.internal.UnsupportedValueException;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Model;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.siphash.internal.sip;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.siphash.internal.Batch;
 import dev.siphash.internal.Output;
+import dev.siphash.internal.batch.Batch;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;

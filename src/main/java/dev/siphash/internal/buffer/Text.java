@@ -1,4 +1,8 @@
-package dev.siphash.internal;
+package dev.siphash.internal.buffer;
+
+import dev.siphash.internal.Kernel;
+import dev.siphash.internal.Scratch;
+import dev.siphash.internal.ScratchPool;
 
 /**
  * Text as a message, for every family. An ASCII string goes straight into two words if it is short. Other text goes

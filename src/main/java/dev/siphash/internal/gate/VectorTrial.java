@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.gate;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;

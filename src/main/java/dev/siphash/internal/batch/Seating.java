@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.batch;
 
 import dev.siphash.internal.sip.Lanes;
 import java.util.Arrays;

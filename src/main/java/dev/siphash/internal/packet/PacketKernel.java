@@ -1,5 +1,11 @@
-package dev.siphash.internal;
+package dev.siphash.internal.packet;
 
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Kernel;
+import dev.siphash.internal.Output;
+import dev.siphash.internal.Scratch;
+import dev.siphash.internal.ScratchPool;
+import dev.siphash.internal.gate.VectorGate;
 import java.util.Arrays;
 
 /**
@@ -97,7 +103,7 @@ public abstract class PacketKernel extends Kernel {
         }
     }
 
-    /** For a {@link VectorTrial}: runs short and long inputs, so that C2 compiles for both at once. */
+    /** For the gate's trial: runs short and long inputs, so that C2 compiles for both at once. */
     protected static long[] exercisePackets(PacketLoop loop, byte[] data) {
         long[] state = new long[MAX_STATE_WORDS];
         Arrays.setAll(state, i -> Bytes.getLong(data, 8 * i));

@@ -1,7 +1,10 @@
-package dev.siphash.internal;
+package dev.siphash.internal.buffer;
 
 import static dev.siphash.internal.Kernel.STRIDE;
 
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Kernel;
+import dev.siphash.internal.Output;
 import java.util.Arrays;
 
 /**

@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.gate;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;

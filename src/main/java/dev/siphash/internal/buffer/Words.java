@@ -1,5 +1,6 @@
-package dev.siphash.internal;
+package dev.siphash.internal.buffer;
 
+import dev.siphash.internal.Kernel;
 import dev.siphash.internal.sip.SipKernel;
 
 /** Messages short enough to be held in two little-endian words, zero past their length. */

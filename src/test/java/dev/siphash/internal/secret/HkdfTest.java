@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.secret;
 
 import static dev.siphash.testing.Keys.counting;
 import static dev.siphash.testing.Keys.hex;

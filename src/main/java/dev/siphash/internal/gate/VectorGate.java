@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.gate;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;

@@ -1,5 +1,8 @@
-package dev.siphash.internal;
+package dev.siphash.internal.buffer;
 
+import dev.siphash.internal.Bytes;
+import dev.siphash.internal.Scratch;
+import dev.siphash.internal.ScratchPool;
 import java.util.Arrays;
 
 /**

@@ -1,5 +1,6 @@
-package dev.siphash.internal;
+package dev.siphash.internal.batch;
 
+import dev.siphash.internal.Bytes;
 import dev.siphash.internal.sip.SipKernel;
 
 /** Messages in arrays of their own. Reaching an array costs more than reading it, so each visit fills several rows. */

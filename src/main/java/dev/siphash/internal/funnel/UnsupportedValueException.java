@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.funnel;
 
 /** A value that cannot be hashed. It has its own type so that a lookup can tell it from a fault in a user's funnel. */
 public final class UnsupportedValueException extends IllegalArgumentException {

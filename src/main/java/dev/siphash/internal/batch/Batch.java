@@ -1,5 +1,8 @@
-package dev.siphash.internal;
+package dev.siphash.internal.batch;
 
+import dev.siphash.internal.Scratch;
+import dev.siphash.internal.ScratchPool;
+import dev.siphash.internal.gate.VectorPlatform;
 import dev.siphash.internal.sip.Lanes;
 import dev.siphash.internal.sip.SipKernel;
 import java.util.Arrays;

@@ -1,4 +1,6 @@
-package dev.siphash.internal;
+package dev.siphash.internal.buffer;
+
+import dev.siphash.internal.Bytes;
 
 /** Shortcuts for strings that turn out to be ASCII, whose chars are their own UTF-8. */
 final class Ascii {

@@ -1,5 +1,6 @@
-package dev.siphash.internal;
+package dev.siphash.internal.batch;
 
+import dev.siphash.internal.Bytes;
 import dev.siphash.internal.sip.Lanes;
 import dev.siphash.internal.sip.SipKernel;
 

@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.packet;
 
 /** The inner loop of a {@link PacketKernel}. */
 @FunctionalInterface

@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.secret;
 
 /**
  * Reads a secret from hex, in the forms that {@code SipHashKey.fromHex} lists.

@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.secret;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.siphash.internal;
+package dev.siphash.internal.gate;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -11,6 +11,7 @@ import dev.siphash.HighwayHashKey;
 import dev.siphash.Simd;
 import dev.siphash.internal.highway.HighwayKernel;
 import dev.siphash.internal.highway.HighwayLoops;
+import dev.siphash.internal.packet.PacketLoop;
 import dev.siphash.internal.tree.SipTreeKernel;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Platform;

@@ -1,5 +1,6 @@
-package dev.siphash.internal;
+package dev.siphash.internal.secret;
 
+import dev.siphash.internal.Bytes;
 import java.security.SecureRandom;
 
 /** Makes, checks and converts the secrets of every family. */
