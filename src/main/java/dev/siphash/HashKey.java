@@ -60,7 +60,11 @@ public abstract class HashKey {
         return kernel.tagLength();
     }
 
-    /** {@return a copy of the secret, to store or to give to a peer} It does not record the rounds or tag width. */
+    /**
+     * {@return a copy of the secret, to store or to give to a peer} It does not record the rounds or tag width, so a
+     * key made from it hashes differently until it is given the same ones. A key from {@link SipHashKey#derive} needs
+     * {@code withTagBits(128)}.
+     */
     public abstract byte[] exportSecret();
 
     /**

@@ -79,6 +79,10 @@ public final class SipHashKey extends HashKey {
      * HKDF-SHA-256 (RFC 5869) with no salt, and with the label in UTF-8 as info. Different labels give independent
      * keys. The material must be random: this does nothing to slow the guessing of a password.
      *
+     * <p>The key's tags have 128 bits, which {@link #exportSecret} does not record.
+     * {@code SipHashKey.of(key.exportSecret())} has 64, and gives other hashes: add {@code withTagBits(128)}, or derive
+     * the key again.
+     *
      * @param material at least 16 secret bytes
      * @param label names the key's use, and need not be secret
      * @throws IllegalArgumentException if the material is too short, or the label has a lone surrogate
