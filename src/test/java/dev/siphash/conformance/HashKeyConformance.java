@@ -290,14 +290,19 @@ abstract class HashKeyConformance {
 
     @Test
     void callsThatReturnNoObjectAllocateNothing() {
-        byte[] message = Keys.random(5000, 1);
+        Allocation.assertNone(callsOn(Keys.random(43, 1), "\u00e9"));
+        Allocation.assertNone(
+                200,
+                callsOn(Keys.random(5000, 1), "id", "a".repeat(100), "\u00e9".repeat(100), "a\u20ac".repeat(1000)));
+    }
+
+    private Runnable callsOn(byte[] message, String... texts) {
         byte[] tag = new byte[key.tagLength()];
         ByteBuffer direct = ByteBuffer.allocateDirect(300);
         ByteBuffer directTag = ByteBuffer.allocateDirect(tag.length);
-        String[] texts = {"id", "a".repeat(100), "\u00e9".repeat(100), "a\u20ac".repeat(1000)};
         Funnel<String> funnel = (text, sink) -> sink.putString(text).putLong(1);
         Hasher hasher = key.newHasher();
-        Allocation.assertNone(() -> {
+        return () -> {
             key.hash(message);
             key.hashLong(key.hashInt(1));
             key.tag(message, 0, 43, tag, 0);
@@ -311,7 +316,7 @@ abstract class HashKeyConformance {
                 hasher.reset().update(message).updateUtf8(text).update(text, funnel);
                 hasher.tag(tag, 0);
             }
-        });
+        };
     }
 
     @Test
