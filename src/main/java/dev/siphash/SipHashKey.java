@@ -143,11 +143,7 @@ public final class SipHashKey extends HashKey {
      */
     public void hashAll(byte[][] messages, long[] out) {
         checkFromIndexSize(0, messages.length, out.length);
-        for (int i = 0; i < messages.length; i++) {
-            if (messages[i] == null) {
-                throw new NullPointerException("Message " + i + " is null");
-            }
-        }
+        Batch.checkNoneIsNull(messages);
         Batch.hashArrays(sip(), initialState, messages, out);
     }
 

@@ -9,6 +9,7 @@ import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -209,6 +210,34 @@ public final class KeyRing {
         int length = message.remaining();
         return matches(
                 Bytes.of(message), Bytes.start(message), length, Bytes.of(tag), Bytes.start(tag), tag.remaining());
+    }
+
+    /**
+     * {@return the tag of each message} Element {@code i} is {@code tag(messages[i])}. Many short messages are tagged
+     * side by side, which is faster than a loop.
+     *
+     * @param messages the messages
+     * @throws NullPointerException if a message is null
+     */
+    public byte[][] tagAll(byte[][] messages) {
+        return RingBatch.tagAll(tagKeys, messages);
+    }
+
+    /**
+     * {@return the positions of the messages that are <em>refused</em>} Bit {@code i} is set unless
+     * {@code verify(messages[i], tags[i])} is true, so the set is empty if every tag is right. Many short messages are
+     * checked side by side, which is faster than a loop. The time taken does not depend on where a tag's SipHash
+     * differs from the right one.
+     *
+     * @param messages the messages
+     * @param tags a tag for each message, under any mix of this ring's secrets; one that is null, has the wrong length
+     *     or names an unknown id is refused, and does not affect the others
+     * @throws IllegalArgumentException if there are not as many tags as messages
+     * @throws NullPointerException if a message is null
+     */
+    @SuppressWarnings("exports") // Users need not have JSpecify.
+    public BitSet verifyAll(byte[][] messages, byte[] @Nullable [] tags) {
+        return RingBatch.verifyAll(tagKeys, messages, tags);
     }
 
     /** {@return the ids, with the current one first, and nothing of the secrets} */

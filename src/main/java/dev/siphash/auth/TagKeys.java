@@ -2,7 +2,6 @@ package dev.siphash.auth;
 
 import dev.siphash.auth.BadMessageException.Reason;
 import dev.siphash.internal.Bytes;
-import dev.siphash.internal.Kernel;
 import dev.siphash.internal.Output;
 import dev.siphash.internal.sip.SipKernel;
 import dev.siphash.internal.sip.SipKernels;
@@ -23,12 +22,13 @@ final class TagKeys {
     static final int ID_LENGTH = Integer.BYTES;
     static final int MAC_LENGTH = 16;
 
-    private static final Kernel SIPHASH128_2_4 = SipKernels.of(2, 4, true);
+    static final SipKernel SIPHASH128_2_4 = SipKernels.of(2, 4, true);
 
     /** Each id as {@link Bytes#getInt} reads its big-endian bytes. */
     private final int[] wireIds;
 
-    private final long[][] states;
+    /** In the order of the ids. The arrays must not be changed. */
+    final long[][] states;
 
     TagKeys(List<RootKey> roots, Function<RootKey, byte[]> secretOf) {
         wireIds = new int[roots.size()];
@@ -67,13 +67,22 @@ final class TagKeys {
     /** Null if the MAC in {@code tag} is right under the key whose id is also there. */
     @Nullable
     Reason check(Object in, int offset, int length, Object tag, int idOffset, int macOffset) {
+        int key = indexOf(tag, idOffset);
+        if (key < 0) {
+            return Reason.UNKNOWN_KEY;
+        }
+        long difference = SIPHASH128_2_4.finish(states[key], in, offset, length, Output.COMPARE, tag, macOffset);
+        return difference == 0 ? null : Reason.WRONG_TAG;
+    }
+
+    /** Which of {@link #states} belongs to the id in {@code tag}, or -1. */
+    int indexOf(Object tag, int idOffset) {
         int wireId = Bytes.getInt(tag, idOffset);
         for (int i = 0; i < wireIds.length; i++) {
             if (wireIds[i] == wireId) {
-                long difference = SIPHASH128_2_4.finish(states[i], in, offset, length, Output.COMPARE, tag, macOffset);
-                return difference == 0 ? null : Reason.WRONG_TAG;
+                return i;
             }
         }
-        return Reason.UNKNOWN_KEY;
+        return -1;
     }
 }

@@ -1,21 +1,26 @@
 package dev.siphash.internal;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.Funnel;
 import dev.siphash.HighwayHashKey;
 import dev.siphash.Sink;
 import dev.siphash.SipHashKey;
+import dev.siphash.auth.KeyRing;
 import dev.siphash.internal.batch.Batch;
+import dev.siphash.internal.batch.TagLanes;
 import dev.siphash.internal.buffer.Text;
 import dev.siphash.internal.packet.PacketKernel;
+import dev.siphash.internal.sip.Lanes;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Parallel;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -24,12 +29,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Scratch that passes to another thread holds no message, and no state, which would give its key away. */
 @EnabledOnOs(architectures = {"amd64", "x86_64"}) // Elsewhere a batch borrows nothing.
 class ErasureTest {
     private static final SipHashKey KEY = SipHashKey.random();
+    private static final KeyRing RING = KeyRing.random().with(2, Keys.random(32, 2));
     private static final String TEXT = "s\u00e9cret".repeat(200);
 
     private static Arguments use(Class<?> borrower, Runnable call) {
@@ -42,6 +49,7 @@ class ErasureTest {
         return Stream.of(
                 use(Batch.class, () -> KEY.hashAll(messages, new long[64])),
                 use(Batch.class, () -> KEY.hashAll(Keys.random(64 * 20, 1), offsets, new long[64])),
+                use(TagLanes.class, () -> RING.tagAll(messages)),
                 use(Class.forName("dev.siphash.internal.buffer.Encoder"), () -> KEY.hashUtf8(TEXT)),
                 use(Text.class, () -> KEY.hashUtf8(TEXT)),
                 use(Sink.class, () -> KEY.hash(List.of(TEXT), Funnel.standard())),
@@ -66,6 +74,41 @@ class ErasureTest {
                 }
             }
         }
+        assertAllZeros(arrays);
+    }
+
+    /** The right tag of a forged message is a forgery, so it must not linger even with the thread that checked it. */
+    @ParameterizedTest
+    @CsvSource({"48, 1", "256, 1", "304, 1", "256, 100", "304, 100"})
+    void aThreadsOwnLanesAreAllZerosAfterABatchOfTags(int count, int lengths) throws Exception {
+        byte[][] messages = new byte[count][];
+        Arrays.setAll(messages, i -> Keys.random(43 + i % lengths, i));
+        byte[][] tags = new byte[count][];
+        Arrays.setAll(tags, i -> RING.withCurrent(1 + i % 2).tag(new byte[0]));
+        Scratch own = ownScratchOf((ScratchPool<?>) read(TagLanes.class.getDeclaredField("POOL"), null));
+        Object lanes = read(TagLanes.class.getDeclaredField("lanes"), own);
+        Field started = Lanes.class.getDeclaredField("started");
+        for (Runnable call : List.<Runnable>of(() -> RING.tagAll(messages), () -> RING.verifyAll(messages, tags))) {
+            ((Lanes) lanes).reset();
+            call.run();
+            assertNotEquals(0, read(started, lanes), "The batch did not use these lanes");
+            List<Object> arrays = new ArrayList<>();
+            collectArrays(own, arrays);
+            assertAllZeros(arrays);
+        }
+    }
+
+    private static Scratch ownScratchOf(ScratchPool<?> pool) {
+        while (true) {
+            try (Scratch scratch = pool.borrow()) {
+                if (scratch.sharer == null) {
+                    return scratch;
+                }
+            }
+        }
+    }
+
+    private static void assertAllZeros(List<Object> arrays) {
         assertFalse(arrays.isEmpty());
         for (Object array : arrays) {
             assertTrue(IntStream.range(0, Array.getLength(array)).allMatch(i -> Array.getLong(array, i) == 0));

@@ -29,6 +29,19 @@ public final class Batch extends Scratch {
 
     private Batch() {}
 
+    public static void checkNoneIsNull(byte[][] messages) {
+        for (int i = 0; i < messages.length; i++) {
+            if (messages[i] == null) {
+                throw new NullPointerException("Message " + i + " is null");
+            }
+        }
+    }
+
+    /** Whether so many messages may be worth lanes. Their lengths have a say too. */
+    public static boolean paysFor(int messages) {
+        return messages >= MIN_LANES && VectorPlatform.VECTORISES_LOOPS;
+    }
+
     public static void hashLongs(SipKernel kernel, long[] state, long[] in, long[] out) {
         int done = 0;
         if (paysFor(in.length)) {
@@ -68,22 +81,18 @@ public final class Batch extends Scratch {
 
     @Override
     protected void erase() {
-        lanes.erase();
+        lanes.erase(Lanes.MAX);
         for (long[] row : rows) {
             Arrays.fill(row, 0);
         }
     }
 
-    private static long[][] newRows() {
+    static long[][] newRows() {
         long[][] rows = new long[ArraysBlock.ROWS_AT_ONCE][];
         for (int i = 0; i < rows.length; i++) {
             rows[i] = Lanes.newRow();
         }
         return rows;
-    }
-
-    private static boolean paysFor(int messages) {
-        return messages >= MIN_LANES && VectorPlatform.VECTORISES_LOOPS;
     }
 
     /** Returns how many it hashed. */

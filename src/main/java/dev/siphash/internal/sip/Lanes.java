@@ -15,6 +15,9 @@ public final class Lanes {
     /** Enough to hide the cost of entering a loop, and few enough for the L1 cache. */
     public static final int MAX = 256;
 
+    /** Stands in for the initial state where no lane is left to start. */
+    private static final long[] NO_STATE = new long[4];
+
     private final long[] v0 = newRow();
     private final long[] v1 = newRow();
     private final long[] v2 = newRow();
@@ -33,6 +36,20 @@ public final class Lanes {
 
     public void reset() {
         started = 0;
+    }
+
+    /** Gives a lane a key of its own, for {@link #absorbUnderOwnKeys}. */
+    public void setState(int lane, long[] initialState) {
+        v0[lane] = initialState[0];
+        v1[lane] = initialState[1];
+        v2[lane] = initialState[2];
+        v3[lane] = initialState[3];
+    }
+
+    /** As {@link #absorb}, for lanes that have been through {@link #setState}. */
+    public void absorbUnderOwnKeys(SipKernel kernel, long[] m, int count) {
+        started = count;
+        absorb(kernel, NO_STATE, m, count);
     }
 
     /** Gives a word to the first {@code count} lanes: all that have started, and any more, which start now. */
@@ -63,17 +80,31 @@ public final class Lanes {
         for (int i = 0; i < started; i++) {
             v0[i] = round(i, v0[i], v1[i], v2[i] ^ mark, v3[i]);
         }
+        endTagWord(kernel, out);
+    }
+
+    /** After {@link #finish}, leaves the second word of each 128-bit tag in {@code out}. */
+    public void finishSecondWord(SipKernel kernel, long[] out) {
+        for (int i = 0; i < started; i++) {
+            v0[i] = round(i, v0[i], v1[i] ^ 0xdd, v2[i], v3[i]);
+        }
+        endTagWord(kernel, out);
+    }
+
+    /** Zeroes the first {@code count} lanes. The rounds can be run backwards, so a state gives its key away. */
+    public void erase(int count) {
+        Arrays.fill(v0, 0, count, 0);
+        Arrays.fill(v1, 0, count, 0);
+        Arrays.fill(v2, 0, count, 0);
+        Arrays.fill(v3, 0, count, 0);
+    }
+
+    /** The final rounds after the first, which took the mark. */
+    private void endTagWord(SipKernel kernel, long[] out) {
         rounds(kernel.d - 1);
         for (int i = 0; i < started; i++) {
             out[i] = v0[i] ^ v1[i] ^ v2[i] ^ v3[i];
         }
-    }
-
-    public void erase() {
-        Arrays.fill(v0, 0);
-        Arrays.fill(v1, 0);
-        Arrays.fill(v2, 0);
-        Arrays.fill(v3, 0);
     }
 
     private void rounds(int rounds) {

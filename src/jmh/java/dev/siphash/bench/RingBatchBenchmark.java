@@ -1,0 +1,102 @@
+package dev.siphash.bench;
+
+import dev.siphash.auth.KeyRing;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** A ring's tags for each message in a batch, made and checked with no JVM flag. Times are for the whole batch. */
+@State(Scope.Thread)
+public class RingBatchBenchmark {
+    /** See {@link #lengths}. The tags of "mixed-ids" are under three secrets at random, which only verifying sees. */
+    @Param({"43", "tiny", "1-64", "skewed", "long", "mixed-ids"})
+    public String batch;
+
+    private final KeyRing ring =
+            KeyRing.of(1, Inputs.bytes(32)).with(2, Inputs.bytes(33)).with(3, Inputs.bytes(34));
+
+    private Tagged[] batches;
+    private int next;
+
+    private record Tagged(byte[][] messages, byte[][] tags) {}
+
+    /** Where lengths or ids vary, 64 batches take turns, so that the branch predictor cannot learn them. */
+    @Setup
+    public void setUp() {
+        SplittableRandom random = new SplittableRandom(1);
+        KeyRing[] senders = batch.equals("mixed-ids")
+                ? new KeyRing[] {ring, ring.withCurrent(2), ring.withCurrent(3)}
+                : new KeyRing[] {ring};
+        batches = new Tagged[batch.matches("1-64|skewed|mixed-ids") ? 64 : 1];
+        for (int i = 0; i < batches.length; i++) {
+            byte[][] messages = lengths(random).mapToObj(Inputs::bytes).toArray(byte[][]::new);
+            byte[][] tags = Arrays.stream(messages)
+                    .map(message -> senders[random.nextInt(senders.length)].tag(message))
+                    .toArray(byte[][]::new);
+            if (!ring.verifyAll(messages, tags).isEmpty()) {
+                throw new IllegalStateException("An honest tag was refused");
+            }
+            batches[i] = new Tagged(messages, tags);
+        }
+    }
+
+    private IntStream lengths(SplittableRandom random) {
+        return switch (batch) {
+            case "1-64" -> random.ints(1024, 1, 65);
+            case "tiny" -> IntStream.of(43, 43, 43);
+            // One in 64 is long, at a random place, so that every batch holds about the same number of bytes.
+            case "skewed" ->
+                IntStream.range(0, 16).flatMap(run -> {
+                    int[] lengths = random.ints(64, 1, 17).toArray();
+                    lengths[random.nextInt(64)] = 2048;
+                    return Arrays.stream(lengths);
+                });
+            case "long" -> IntStream.range(0, 128).map(i -> 4096);
+            case "mixed-ids" -> IntStream.range(0, 1024).map(i -> 43);
+            default -> IntStream.range(0, 1024).map(i -> Integer.parseInt(batch));
+        };
+    }
+
+    private Tagged next() {
+        return batches[next++ & (batches.length - 1)];
+    }
+
+    @Benchmark
+    public byte[][] tagLoop() {
+        byte[][] messages = next().messages;
+        byte[][] tags = new byte[messages.length][];
+        for (int i = 0; i < messages.length; i++) {
+            tags[i] = ring.tag(messages[i]);
+        }
+        return tags;
+    }
+
+    @Benchmark
+    public byte[][] tagAll() {
+        return ring.tagAll(next().messages);
+    }
+
+    @Benchmark
+    public BitSet verifyLoop() {
+        Tagged tagged = next();
+        BitSet refused = new BitSet();
+        for (int i = 0; i < tagged.messages.length; i++) {
+            if (!ring.verify(tagged.messages[i], tagged.tags[i])) {
+                refused.set(i);
+            }
+        }
+        return refused;
+    }
+
+    @Benchmark
+    public BitSet verifyAll() {
+        Tagged tagged = next();
+        return ring.verifyAll(tagged.messages, tagged.tags);
+    }
+}

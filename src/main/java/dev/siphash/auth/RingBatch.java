@@ -1,0 +1,137 @@
+package dev.siphash.auth;
+
+import static dev.siphash.auth.KeyRing.TAG_LENGTH;
+import static dev.siphash.auth.TagKeys.ID_LENGTH;
+import static dev.siphash.auth.TagKeys.SIPHASH128_2_4;
+
+import dev.siphash.internal.Output;
+import dev.siphash.internal.batch.Batch;
+import dev.siphash.internal.batch.TagLanes;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes or checks a ring's tags for many messages: in {@link TagLanes} where that pays, and otherwise one by one. The
+ * choice depends on lengths and key ids, which are no secret. Each loop has a small method, as in {@link Batch}.
+ */
+final class RingBatch {
+    /** A malformed tag wastes a lane, where a loop would hash nothing. Lanes can spare one in so many. */
+    private static final int LANES_FOR_EACH_MALFORMED = 8;
+
+    private RingBatch() {}
+
+    static byte[][] tagAll(TagKeys keys, byte[][] messages) {
+        Batch.checkNoneIsNull(messages);
+        byte[][] tags = new byte[messages.length][];
+        if (!Batch.paysFor(messages.length)) {
+            tagOneByOne(keys, messages, 0, messages.length, tags);
+            return tags;
+        }
+        TagLanes.forEachBlock(messages, (lanes, from, count) -> {
+            if (lanes.seat(SIPHASH128_2_4)) {
+                lanes.compute(SIPHASH128_2_4, keys.states[0]);
+                tagFromLanes(lanes, keys, messages, from, count, tags);
+            } else {
+                tagOneByOne(keys, messages, from, count, tags);
+            }
+        });
+        return tags;
+    }
+
+    static BitSet verifyAll(TagKeys keys, byte[][] messages, byte[] @Nullable [] tags) {
+        if (tags.length != messages.length) {
+            throw new IllegalArgumentException(
+                    "Each message needs one tag, but there are " + tags.length + " for " + messages.length);
+        }
+        Batch.checkNoneIsNull(messages);
+        BitSet refused = new BitSet();
+        if (!Batch.paysFor(messages.length)) {
+            verifyOneByOne(keys, messages, tags, 0, messages.length, refused);
+            return refused;
+        }
+        TagLanes.forEachBlock(messages, (lanes, from, count) -> {
+            int[] keyOf = lanes.seat(SIPHASH128_2_4) ? findKeys(keys, tags, from, count) : null;
+            if (keyOf != null) {
+                lanes.compute(SIPHASH128_2_4, keys.states, keyOf);
+                verifyFromLanes(lanes, keyOf, keys, messages, tags, from, refused);
+            } else {
+                verifyOneByOne(keys, messages, tags, from, count, refused);
+            }
+        });
+        return refused;
+    }
+
+    private static void tagOneByOne(TagKeys keys, byte[][] messages, int from, int count, byte[][] tags) {
+        for (int i = from; i < from + count; i++) {
+            tags[i] = tagAlone(keys, messages[i]);
+        }
+    }
+
+    private static void tagFromLanes(
+            TagLanes lanes, TagKeys keys, byte[][] messages, int from, int count, byte[][] tags) {
+        for (int i = 0; i < count; i++) {
+            if (lanes.hasLane(i)) {
+                byte[] tag = new byte[TAG_LENGTH];
+                keys.writeId(tag, 0);
+                lanes.accept(i, Output.WRITE, tag, ID_LENGTH);
+                tags[from + i] = tag;
+            } else {
+                tags[from + i] = tagAlone(keys, messages[from + i]);
+            }
+        }
+    }
+
+    private static byte[] tagAlone(TagKeys keys, byte[] message) {
+        byte[] tag = new byte[TAG_LENGTH];
+        keys.writeTag(message, 0, message.length, tag, 0);
+        return tag;
+    }
+
+    /** The index of each tag's key, which is -1 if the tag is malformed. Null if too many are. */
+    private static int @Nullable [] findKeys(TagKeys keys, byte[] @Nullable [] tags, int from, int count) {
+        int[] keyOf = new int[count];
+        int lanesToSpare = count / LANES_FOR_EACH_MALFORMED;
+        for (int i = 0; i < count; i++) {
+            byte[] tag = tags[from + i];
+            keyOf[i] = tag != null && tag.length == TAG_LENGTH ? keys.indexOf(tag, 0) : -1;
+            if (keyOf[i] < 0 && --lanesToSpare < 0) {
+                return null;
+            }
+        }
+        return keyOf;
+    }
+
+    private static void verifyOneByOne(
+            TagKeys keys, byte[][] messages, byte[] @Nullable [] tags, int from, int count, BitSet refused) {
+        for (int i = from; i < from + count; i++) {
+            if (!verifyAlone(keys, messages[i], tags[i])) {
+                refused.set(i);
+            }
+        }
+    }
+
+    private static void verifyFromLanes(
+            TagLanes lanes,
+            int[] keyOf,
+            TagKeys keys,
+            byte[][] messages,
+            byte[] @Nullable [] tags,
+            int from,
+            BitSet refused) {
+        for (int i = 0; i < keyOf.length; i++) {
+            byte[] tag = tags[from + i];
+            boolean right = (tag != null && keyOf[i] >= 0 && lanes.hasLane(i))
+                    ? lanes.accept(i, Output.COMPARE, tag, ID_LENGTH) == 0
+                    : verifyAlone(keys, messages[from + i], tag);
+            if (!right) {
+                refused.set(from + i);
+            }
+        }
+    }
+
+    private static boolean verifyAlone(TagKeys keys, byte[] message, byte @Nullable [] tag) {
+        return tag != null
+                && tag.length == TAG_LENGTH
+                && keys.check(message, 0, message.length, tag, 0, ID_LENGTH) == null;
+    }
+}
