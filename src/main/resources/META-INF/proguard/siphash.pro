@@ -9,8 +9,17 @@
     public int hashCode();
 }
 
-# Stored streams name these classes and their fields.
--keepnames class dev.siphash.** implements java.io.Serializable
+# The classes that keep their names must not lose the package-private ones that they use. ProGuard does not widen
+# access for a method reference, even with -allowaccessmodification.
+-keeppackagenames dev.siphash,dev.siphash.**
+
+# The jar's services file names it, whether or not the program does.
+-keep class dev.siphash.jca.SipHashProvider {
+    public <init>();
+}
+
+# Stored streams name these classes and their fields. A program may read one that its own code never makes.
+-keep class dev.siphash.** implements java.io.Serializable
 -keepclassmembers class dev.siphash.** implements java.io.Serializable {
     static final long serialVersionUID;
     !static !transient <fields>;
@@ -19,6 +28,11 @@
     private void readObjectNoData();
     java.lang.Object writeReplace();
     java.lang.Object readResolve();
+}
+
+# The JDK calls this by reflection, for valueOf, EnumMap and a stored exception's reason.
+-keepclassmembers enum dev.siphash.** {
+    public static **[] values();
 }
 
 # The library runs without these.
