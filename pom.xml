@@ -441,6 +441,9 @@
               <include>examples/**/*.java</include>
               <include>.ci/**/*.java</include>
             </includes>
+            <excludes>
+              <exclude>.ci/**/target/**</exclude>
+            </excludes>
             <!-- Lets the kernels lay rounds out in columns. -->
             <toggleOffOn/>
             <palantirJavaFormat>
@@ -465,8 +468,9 @@
           <sourceDirectories>
             <directory>src</directory>
             <directory>examples</directory>
-            <directory>.ci/consumer/src</directory>
+            <directory>.ci</directory>
           </sourceDirectories>
+          <excludes>**/target/**</excludes>
           <includeResources>false</includeResources>
           <includeTestResources>false</includeTestResources>
         </configuration>
@@ -627,7 +631,7 @@
       </build>
     </profile>
 
-    <!-- Signs, deploys to a folder, which adds the checksums, and zips that for Maven Central. Uploads nothing. -->
+    <!-- For .ci/release. Signs, deploys to a folder, which adds the checksums, and zips that. Uploads nothing. -->
     <profile>
       <id>bundle</id>
       <distributionManagement>
@@ -637,7 +641,7 @@
         </repository>
       </distributionManagement>
       <build>
-        <defaultGoal>clean verify gpg:sign deploy:deploy exec:exec@bundle</defaultGoal>
+        <defaultGoal>clean install gpg:sign deploy:deploy exec:exec@bundle</defaultGoal>
         <plugins>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>

@@ -1,10 +1,46 @@
-# Sourced by run. Installs what is missing, finds the JDKs, and defines the helpers.
+# Sourced by run and release. Installs what is missing, finds the JDKs, and defines the helpers.
 
-step() { printf '\n=== %s\n' "$*"; }
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+current_step=
+step_times=
+end_step() {
+  [ -n "$current_step" ] || return 0
+  printf -- '--- %d s\n' $((SECONDS - step_start))
+  step_times+=$(printf '%5d s  %s' $((SECONDS - step_start)) "$current_step")$'\n'
+}
+step() {
+  end_step
+  current_step=$* step_start=$SECONDS
+  printf '\n=== %s\n' "$*"
+}
+summary() {
+  end_step
+  printf '\n%s%5d s  in all\n' "$step_times" "$SECONDS"
+}
 fail() { echo "FAILED: $*" >&2; exit 1; }
+
+# Shows a command's output only if it fails.
+quietly() { "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log"; fail "$current_step"; }; }
+
+# Maven's own JVM is short-lived, so C2 would cost it more than it gains. Tests and benchmarks run in other JVMs.
+export MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}"
 mvn() { command mvn --batch-mode --no-transfer-progress "$@"; }
 
-packages=(openssl g++ libsodium-dev libhighwayhash-dev fontconfig fonts-dejavu-core unzip gnupg python3)
+public_packages() { sed -n 's/ *exports \(.*\);/\1/p' src/main/java/module-info.java; }
+
+# Takes a program of .ci/programs and two class paths. Each stores its values, and the other must accept them.
+read_each_other() {
+  local shelf
+  shelf=$(mktemp -d -p "$scratch")
+  "$JDK17/bin/java" -cp "$2" "$1" write "$shelf/first"
+  "$JDK25/bin/java" -cp "$3" "$1" read "$shelf/first"
+  "$JDK17/bin/java" -cp "$3" "$1" write "$shelf/second"
+  "$JDK17/bin/java" -cp "$2" "$1" read "$shelf/second"
+}
+
+packages=(openssl g++ libsodium-dev libhighwayhash-dev fontconfig fonts-dejavu-core unzip gnupg python3 redis-server)
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != ${#packages[@]} ]; then
   step "Installing ${packages[*]}"
   as_root=()
@@ -26,3 +62,4 @@ find_jdk() {
 }
 JDK17=${JDK17:-$(find_jdk 17)}
 JDK25=${JDK25:-$(find_jdk 25)}
+export JAVA_HOME=$JDK17

@@ -1,25 +1,35 @@
-# Sourced by run, after conformance.sh. A program still works when ProGuard has been through it and the library.
+# Sourced by run. Programs still work when ProGuard or R8 has been through them and the library, with the jar's rules.
 
-step "Record keys and a stored funnel survive ProGuard's shrinking, optimizing and renaming"
 shrink=$(mktemp -d -p "$scratch")
-mvn -q -f .ci/shrink/pom.xml org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath \
-  -Dmdep.outputFile="$shrink/proguard"
-"$JDK17/bin/javac" -cp "$jar" -d "$shrink/classes" .ci/shrink/Shrunk.java
-unzip -p "$jar" 'META-INF/proguard/*' >"$shrink/rules.pro"
+"$JDK17/bin/javac" -cp "$jar" -d "$shrink/classes" .ci/programs/*.java
+"$JDK17/bin/jar" -cf "$shrink/programs.jar" -C "$shrink/classes" .
+unzip -p "$jar" 'META-INF/proguard/*' >"$shrink/library.pro"
 
-"$JDK17/bin/java" -cp "$(cat "$shrink/proguard")" proguard.ProGuard \
-  -injars "$shrink/classes" -injars "$jar(!module-info.class)" -outjars "$shrink/shrunk.jar" \
-  -libraryjars "$JDK17/jmods/java.base.jmod(!**.jar;!module-info.class)" \
-  -include "$shrink/rules.pro" -repackageclasses -allowaccessmodification -optimizationpasses 3 \
-  -keep 'class Shrunk { public static void main(java.lang.String[]); }' >"$shrink/log" 2>&1 ||
-  { cat "$shrink/log"; fail "ProGuard"; }
+# Each takes the program's own rules and the jar to write.
+with_ProGuard() {
+  "$JDK17/bin/java" -XX:TieredStopAtLevel=1 -cp "$tools" proguard.ProGuard \
+    -injars "$shrink/programs.jar(!META-INF/**)" -injars "$jar(!module-info.class)" -outjars "$2" \
+    -libraryjars "$JDK17/jmods/java.base.jmod(!**.jar;!module-info.class)" \
+    -include "$shrink/library.pro" -include "$1" -optimizationpasses 3
+}
+with_R8() {
+  "$JDK17/bin/java" -XX:TieredStopAtLevel=1 -cp "$tools" com.android.tools.r8.R8 \
+    --release --classfile --no-desugaring --lib "$JDK17" \
+    --pg-conf "$1" --output "$2" "$shrink/programs.jar" "$jar"
+}
 
-for jdk in "$JDK17" "$JDK25"; do
-  before=("$jdk/bin/java" -cp "$jar:$shrink/classes" Shrunk)
-  after=("$jdk/bin/java" -cp "$shrink/shrunk.jar" Shrunk)
-  "${after[@]}" records || fail "record keys after ProGuard"
-  "${before[@]}" write "$shrink/before.ser"
-  "${after[@]}" read "$shrink/before.ser" || fail "reading a stored funnel after ProGuard"
-  "${after[@]}" write "$shrink/after.ser"
-  cmp "$shrink/before.ser" "$shrink/after.ser" || fail "storing a funnel after ProGuard"
+for shrinker in ProGuard R8; do
+  step "A program that uses every public package, after $shrinker"
+  shrunk=$shrink/$shrinker-named.jar
+  quietly "with_$shrinker" .ci/programs/named.pro "$shrunk"
+  read_each_other Release12 "$jar:$shrink/classes" "$shrunk"
+  for jdk in "$JDK17" "$JDK25"; do
+    quietly "$jdk/bin/java" --add-modules jdk.incubator.vector -cp "$shrunk" Reflective
+  done
+
+  step "A program that names no class of the library, after $shrinker"
+  shrunk=$shrink/$shrinker-unnamed.jar
+  quietly "with_$shrinker" .ci/programs/unnamed.pro "$shrunk"
+  "$JDK17/bin/java" -cp "$jar:$shrink/classes" Release12 write "$shrink/shelf"
+  "$JDK17/bin/java" -cp "$shrunk" Unnamed read "$shrink/shelf"
 done

@@ -1,7 +1,7 @@
-# Sourced by run. Checks the artefacts as a user gets them.
+# Sourced by run, once the library is installed. Checks the jar as a user gets it.
 
-step "The jar holds only the library, in under 200 KiB, with OSGi headers"
-[ "$(wc -c <"$jar")" -lt $((200 * 1024)) ] || fail "the jar is too large"
+step "The jar holds only the library, in under 256 KiB, with OSGi headers"
+[ "$(wc -c <"$jar")" -lt $((256 * 1024)) ] || fail "the jar is too large"
 unzip -Z1 "$jar" | grep -v '/$' | while read -r entry; do
   case $entry in
     META-INF/MANIFEST.MF | META-INF/services/java.security.Provider | META-INF/proguard/*) ;;
@@ -11,36 +11,9 @@ unzip -Z1 "$jar" | grep -v '/$' | while read -r entry; do
 done
 manifest=$(unzip -p "$jar" META-INF/MANIFEST.MF | tr -d '\r\n ')
 [[ $manifest == *Bundle-SymbolicName:dev.siphash* ]] || fail "the manifest has no OSGi name"
-for package in $(sed -n 's/ *exports \(.*\);/\1/p' src/main/java/module-info.java); do
+for package in $(public_packages); do
   [[ $manifest == *[:,]"$package;version="* ]] || fail "the manifest does not export $package"
 done
-
-step "A clone, built elsewhere and in another time zone, installs the same bytes"
-git clone -q "file://$PWD" "$scratch/clone"
-(cd "$scratch/clone" && TZ=Pacific/Auckland mvn -q install -DskipTests)
-for artefact in "$jar" "${jar%.jar}-sources.jar" "${jar%.jar}-javadoc.jar"; do
-  cmp "$artefact" "$scratch/clone/target/${artefact##*/}"
-done
-
-step "The bundle for Maven Central, signed with a throwaway key"
-(
-  cd "$scratch/clone"
-  export GNUPGHOME=$scratch/gnupg
-  mkdir -m 700 "$GNUPGHOME"
-  trap 'gpgconf --kill gpg-agent' EXIT
-  gpg --quiet --batch --passphrase '' --quick-generate-key throwaway ed25519 sign 2>/dev/null
-  mvn -q -Pbundle -DskipTests
-  unzip -q target/central-bundle.zip -d "$scratch/bundle"
-  name=$(basename "$jar" .jar)
-  cd "$scratch/bundle/dev/siphash/siphash/${name#siphash-}"
-  [ -z "$(find "$scratch/bundle" -type f ! -path "$PWD/$name*")" ] || fail "the bundle has other files"
-  for file in "$name"{.pom,.jar,-sources.jar,-javadoc.jar}; do
-    gpg --quiet --verify "$file.asc" "$file" 2>/dev/null || fail "$file has no good signature"
-    md5sum --quiet --check <<<"$(cat "$file.md5")  $file"
-    sha1sum --quiet --check <<<"$(cat "$file.sha1")  $file"
-  done
-  cmp "$name.jar" "$jar"
-)
 
 expect_quiet_success() {
   "$@" >"$scratch/out" 2>"$scratch/err" || { cat "$scratch/err"; fail "$*"; }

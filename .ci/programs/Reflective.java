@@ -1,15 +1,14 @@
 import dev.siphash.Funnel;
+import dev.siphash.HighwayHashKey;
+import dev.siphash.Simd;
 import dev.siphash.SipHashKey;
+import dev.siphash.SipTreeHashKey;
 import dev.siphash.collect.SipHashSet;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.util.List;
 import java.util.Set;
 
-/** Runs before and after ProGuard: "records", or "write FILE", or "read FILE". */
-public final class Shrunk {
+/** Uses what the library reaches by reflection: records, and the vector loops. Run it with the vector module. */
+public final class Reflective {
     enum Scheme {
         HTTP,
         HTTPS
@@ -32,18 +31,22 @@ public final class Shrunk {
         }
     }
 
-    public static void main(String[] args) throws Exception {
-        if (args[0].equals("records")) {
-            checkRecords();
-        } else if (args[0].equals("write")) {
-            try (ObjectOutputStream out = new ObjectOutputStream(new FileOutputStream(args[1]))) {
-                out.writeObject(Funnel.standard());
-            }
-        } else {
-            try (ObjectInputStream in = new ObjectInputStream(new FileInputStream(args[1]))) {
-                check(in.readObject() == Funnel.standard(), "the stored funnel is not the standard one");
-            }
-        }
+    private Reflective() {}
+
+    public static void main(String[] args) {
+        checkRecords();
+        checkVectorLoops();
+    }
+
+    /** Which path wins depends on the machine, but a loop must load and give the scalar one's answers. */
+    private static void checkVectorLoops() {
+        byte[] message = new byte[5000];
+        HighwayHashKey highway = HighwayHashKey.random();
+        SipTreeHashKey tree = SipTreeHashKey.random();
+        List<Long> scalar = List.of(highway.hash(message), tree.hash(message));
+        String status = Simd.status();
+        Shelf.check(!status.matches(".*(started without|cannot run the loop|wrong answer).*"), status);
+        Shelf.check(scalar.equals(List.of(highway.hash(message), tree.hash(message))), "a vector loop changed a hash");
     }
 
     private static void checkRecords() {
@@ -54,13 +57,13 @@ public final class Shrunk {
             tables.add(table(bits));
             hashes.add(key.hash(table(bits), Funnel.standard()));
         }
-        check(tables.size() == 128 && tables.contains(table(77)), "a record was lost");
-        check(hashes.size() == 128, "a component was not hashed");
+        Shelf.check(tables.size() == 128 && tables.contains(table(77)), "a record was lost");
+        Shelf.check(hashes.size() == 128, "a component was not hashed");
         try {
             key.hash(new Caseless("a"), Funnel.standard());
-            check(false, "a record with an equality of its own was taken");
+            Shelf.check(false, "a record with an equality of its own was taken");
         } catch (IllegalArgumentException refusal) {
-            check(refusal.getMessage().contains("equals or hashCode"), refusal.getMessage());
+            Shelf.check(refusal.getMessage().contains("equals or hashCode"), refusal.getMessage());
         }
     }
 
@@ -69,11 +72,5 @@ public final class Shrunk {
         Scheme scheme = (bits & 1) == 0 ? Scheme.HTTP : Scheme.HTTPS;
         Route route = new Route(scheme, "host" + (bits & 2), bits & 4, bits & 8, bits & 16, (bits & 32) == 0);
         return new Table(route, List.of("name" + (bits & 64)));
-    }
-
-    private static void check(boolean holds, String otherwise) {
-        if (!holds) {
-            throw new AssertionError(otherwise);
-        }
     }
 }

@@ -1,0 +1,5 @@
+-repackageclasses
+-allowaccessmodification
+-keep class Unnamed {
+    public static void main(java.lang.String[]);
+}
