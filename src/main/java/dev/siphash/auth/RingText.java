@@ -4,10 +4,20 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.StringTokenizer;
+import java.util.regex.Pattern;
 
 /** Reads a ring's text. Any of it could be secret, so a complaint quotes none, and has no cause that might. */
 final class RingText {
     private static final char BYTE_ORDER_MARK = '\ufeff';
+
+    // No valid entry has any of these. Two slashes alone prove nothing, since Base64 has them too.
+    private static final Pattern COMMENT = Pattern.compile("#|/\\*|^[;!]|^//.*\\h|[\\w=+/-]\\h++(//|;)");
+    private static final Pattern QUOTE = Pattern.compile("[\"'`\\p{Pi}\\p{Pf}]");
+    private static final Pattern NAME =
+            Pattern.compile("^(\\w++\\h++)?[A-Za-z_$][\\w.$-]*+\\h*+(=\\h*+[^=:]|:\\h++\\d++:)");
+
+    /** Random Base64 of 16 bytes matches this less than once in a billion. Hyphens are for a UUID. */
+    private static final Pattern HEX = Pattern.compile("(0[xX])?[0-9a-fA-F-]++");
 
     private RingText() {}
 
@@ -15,7 +25,7 @@ final class RingText {
         List<String> entries = entries(text);
         List<RootKey> roots = new ArrayList<>();
         for (String entry : entries) {
-            String place = "entry " + (roots.size() + 1) + " of the key ring";
+            String place = place(roots.size());
             int colon = entry.indexOf(':');
             if (colon < 0 && entries.size() > 1) {
                 throw new IllegalArgumentException("There is no id in " + place
@@ -27,7 +37,11 @@ final class RingText {
                 throw new IllegalArgumentException("The id in " + place + " repeats that of entry " + (earlier + 1));
             }
             String subject = "The secret in " + place;
-            roots.add(RootKey.of(id, secret(strip(entry.substring(colon + 1)), subject), subject));
+            String base64 = strip(entry.substring(colon + 1));
+            roots.add(RootKey.of(id, secret(base64, subject), subject));
+            if (HEX.matcher(base64).matches()) {
+                warnOfHex(subject);
+            }
         }
         return roots;
     }
@@ -37,6 +51,7 @@ final class RingText {
         for (StringTokenizer pieces = new StringTokenizer(text, ",\r\n"); pieces.hasMoreTokens(); ) {
             String entry = strip(pieces.nextToken());
             if (!entry.isEmpty()) {
+                refuseFileSyntax(entry, place(entries.size()));
                 entries.add(entry);
             }
             if (entries.size() > KeyRing.MAX_SECRETS) {
@@ -48,6 +63,33 @@ final class RingText {
             throw new IllegalArgumentException("The key ring's text is empty");
         }
         return entries;
+    }
+
+    private static String place(int index) {
+        return "entry " + (index + 1) + " of the key ring";
+    }
+
+    /** Names what is left of a settings file's syntax, which would otherwise be reported as a bad id or secret. */
+    private static void refuseFileSyntax(String entry, String place) {
+        if (COMMENT.matcher(entry).find()) {
+            throw new IllegalArgumentException("There is a comment in " + place + ": remove it");
+        }
+        if (NAME.matcher(entry).find()) {
+            throw new IllegalArgumentException("There is a prefix such as NAME= in " + place + ": give only the value");
+        }
+        if (QUOTE.matcher(entry).find()) {
+            throw new IllegalArgumentException("There are quotes in " + place + ": remove them");
+        }
+    }
+
+    /** Rings in use have such secrets, so the result cannot change. */
+    private static void warnOfHex(String subject) {
+        System.getLogger("dev.siphash")
+                .log(
+                        System.Logger.Level.WARNING,
+                        subject + " looks like hex, but is read as Base64. It gives other keys than KeyRing.of does for"
+                                + " those bytes, and is weak if it has fewer than 32 digits. Rotate to a secret from:"
+                                + " openssl rand -base64 32");
     }
 
     private static int id(String digits, String place) {
@@ -62,10 +104,10 @@ final class RingText {
     @SuppressWarnings("UnusedException") // The decoder's message quotes a character.
     private static byte[] secret(String base64, String subject) {
         try {
-            return Base64.getDecoder().decode(base64);
+            return Base64.getDecoder().decode(base64.replace('-', '+').replace('_', '/'));
         } catch (IllegalArgumentException notBase64) {
             throw new IllegalArgumentException(
-                    subject + " is not standard Base64: letters, digits, + and /, with = only as padding at the end");
+                    subject + " is not Base64: letters, digits, + and / or - and _, with = only as padding at the end");
         }
     }
 

@@ -7,11 +7,16 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.siphash.testing.Keys;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -65,6 +70,61 @@ class RingTextTest {
     }
 
     @Test
+    void everySecretIsTakenInBothAlphabetsWithNoWarning() {
+        for (int seed = 0; seed < 300; seed++) {
+            byte[] secret = Keys.random(16 + seed % 20, seed);
+            if (seed % 10 == 0) {
+                secret[0] = secret[1] = -1; // Starts with two slashes, as a comment does.
+            }
+            String urlSafe = Base64.getUrlEncoder().encodeToString(secret);
+            for (String text : List.of(base64(secret), "1: " + base64(secret), urlSafe, urlSafe.replace("=", ""))) {
+                assertEquals(List.of(), warningsOf(text));
+                assertArrayEquals(
+                        KeyRing.of(1, secret).tag(PAYLOAD), parse(text).tag(PAYLOAD));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "0123456789abcdef012345",
+                "000102030405060708090A0B0C0D0E0F",
+                "0x000102030405060708090a0b0c0d0e0f",
+                "123e4567-e89b-42d3-a456-426614174000"
+            })
+    void hexIsStillReadAsBase64ButWithAWarning(String hex) {
+        assertEquals(
+                List.of("WARNING The secret in entry 2 of the key ring looks like hex, but is read as Base64. It gives"
+                        + " other keys than KeyRing.of does for those bytes, and is weak if it has fewer than 32"
+                        + " digits. Rotate to a secret from: openssl rand -base64 32"),
+                warningsOf("2:<new>,1:" + hex));
+        byte[] tag = KeyRing.of(1, Base64.getUrlDecoder().decode(hex)).tag(PAYLOAD);
+        assertArrayEquals(tag, parse(hex).tag(PAYLOAD));
+    }
+
+    @Test
+    void hugeTextIsRefusedInLinearTime() {
+        for (String unit : List.of("A", "A ", "/", " ", "=", "a.", "1:")) {
+            String text = "A" + unit.repeat(1_000_000) + "?";
+            assertTimeoutPreemptively(
+                    Duration.ofSeconds(30), () -> assertThrows(IllegalArgumentException.class, () -> parse(text)));
+        }
+    }
+
+    private static List<String> warningsOf(String template) {
+        List<String> warnings = new ArrayList<>();
+        Logger logger = Logger.getLogger("dev.siphash");
+        logger.setFilter(record -> !warnings.add(record.getLevel() + " " + record.getMessage()));
+        try {
+            parse(template);
+        } finally {
+            logger.setFilter(null);
+        }
+        return warnings;
+    }
+
+    @Test
     void theLimitsThemselvesAreAllowed() {
         assertEquals(
                 "key ring [2147483647, 0]", parse("2147483647:<new>,0:<old>").toString());
@@ -76,7 +136,10 @@ class RingTextTest {
         String badId = "The id in entry 2 of the key ring is not a number from 0 to 2147483647";
         String secret = "The secret in entry 2 of the key ring ";
         String notBase64 =
-                secret + "is not standard Base64: letters, digits, + and /, with = only as padding at the end";
+                secret + "is not Base64: letters, digits, + and / or - and _, with = only as padding at the end";
+        String quotes = "There are quotes in entry %d of the key ring: remove them";
+        String comment = "There is a comment in entry %d of the key ring: remove it";
+        String name = "There is a prefix such as NAME= in entry 1 of the key ring: give only the value";
         String length = secret + "must have 16 to 1024 bytes, but has ";
         return Stream.of(
                 arguments("", "The key ring's text is empty"),
@@ -91,10 +154,21 @@ class RingTextTest {
                 arguments("2:<new>,99999999999999999999:<old>", badId),
                 arguments("2:<new>,<old>:1", badId),
                 arguments("2:<new>\n\n1:<old>,02:<old>", "The id in entry 3 of the key ring repeats that of entry 1"),
-                arguments("2:<new>,1:\"<old>\"", notBase64),
-                arguments("2:<new>,1:<old> # retired", notBase64),
+                arguments("2:<new>,1:\"<old>\"", quotes.formatted(2)),
+                arguments("'2:<new>,1:<old>'", quotes.formatted(1)),
+                arguments("\u201c<old>\u201d", quotes.formatted(1)),
+                arguments("2:<new>,1:<old> # retired", comment.formatted(2)),
+                arguments("2:<new>,1:<old> // retired", comment.formatted(2)),
+                arguments("2:<new> ; today's", comment.formatted(1)),
+                arguments("# keys: new, old\n2:<new>", comment.formatted(1)),
+                arguments("// keys\n2:<new>", comment.formatted(1)),
+                arguments("<old>\n#2:<new>", comment.formatted(2)),
+                arguments("RPC_KEYS=2:<new>,1:<old>", name),
+                arguments("RPC_KEYS=<old>", name),
+                arguments("export RPC_KEYS=\"2:<new>\"", name),
+                arguments("rpc.keys = 2:<new>", name),
+                arguments("rpc-keys: 2:<new>", name),
                 arguments("2:<new>,1:<old> 0:<old>", notBase64),
-                arguments("2:<new>,1:-_-_<old>", notBase64),
                 arguments("2:<new>,1:\u0141AAA<old>", notBase64),
                 arguments("2:<new>,1:", length + 0),
                 arguments("2:<new>,1:" + base64(Keys.random(15, 1)), length + 15),

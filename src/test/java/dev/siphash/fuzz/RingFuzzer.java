@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 /** KeyRing.parse against regular expressions and Guava's Base64. */
 public final class RingFuzzer {
     private static final String BLANKS = "[\\p{Z}\t\ufeff]*+";
-    private static final String BASE64 = "(?:C{4})*(?:C{2}(?:==)?|C{3}=?)?".replace("C", "[A-Za-z0-9+/]");
+    private static final String BASE64 = "(?:C{4})*(?:C{2}(?:==)?|C{3}=?)?".replace("C", "[A-Za-z0-9+/_-]");
     private static final Pattern ENTRY =
             Pattern.compile(BLANKS + "(?:([0-9]{1,10})" + BLANKS + ":" + BLANKS + ")?(" + BASE64 + ")" + BLANKS);
-    private static final String ALPHABET = ",,\n\r \t\ufeff\u00a0\u2028::==0129Aa+/-_#\"\0";
+    private static final String ALPHABET = ",,\n\r \t\ufeff\u00a0\u2028::==0129Aa+//-_#;\"\0";
     private static final byte[] MESSAGE = {1, 2, 3};
 
     private RingFuzzer() {}
@@ -34,7 +34,8 @@ public final class RingFuzzer {
         for (int entries = 1 + script.below(3); entries > 0; entries--) {
             byte[] secret = Keys.random(15 + script.below(20), script.below(256));
             text.append(script.below(8) == 7 ? "" : script.below(12) + ":");
-            text.append(Base64.getEncoder().encodeToString(secret)).append(',');
+            Base64.Encoder encoder = script.below(2) == 0 ? Base64.getEncoder() : Base64.getUrlEncoder();
+            text.append(encoder.encodeToString(secret)).append(',');
         }
         for (int edits = script.below(4); edits > 0; edits--) {
             int at = script.below(text.length() + 1);
@@ -74,7 +75,8 @@ public final class RingFuzzer {
             }
             long id = parts.group(1) == null ? 1 : Long.parseLong(parts.group(1));
             String padded = parts.group(2) + "=".repeat(-parts.group(2).length() & 3);
-            byte[] secret = BaseEncoding.base64().decode(padded);
+            byte[] secret =
+                    BaseEncoding.base64Url().decode(padded.replace('+', '-').replace('/', '_'));
             if (id > Integer.MAX_VALUE || secret.length < 16 || secrets.put((int) id, secret) != null) {
                 return Map.of();
             }
