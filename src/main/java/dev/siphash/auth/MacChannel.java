@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Make a new channel for each connection. Its keys come from the ring, a fresh nonce from each end, and the
  * direction. They are derived in {@link #start} and {@link #rekey}, so a forged frame costs one SipHash at most.
  *
+ * <p>If two peers both dial and listen, give each direction its own {@linkplain KeyRing#forPurpose purpose}. Otherwise
+ * a relay with no secret can join a peer's client to that peer's own server.
+ *
  * <p>One thread at a time may seal, while one at a time opens. Neither takes a lock: two threads that open at once
  * could both accept the same frame. Any thread may call the other methods at any time.
  */
@@ -139,9 +142,20 @@ public final class MacChannel {
     }
 
     /**
+     * {@return whether {@link #start} has succeeded} Datagrams can be repeated or early, so ask before passing one to
+     * {@code start} or {@code open}. Once true, it stays true.
+     */
+    public boolean isStarted() {
+        return sendingKeys != null; // The last to be set.
+    }
+
+    /**
      * Changes to another ring, before or after {@link #start}, without telling the peer. Sequence numbers run on. A
      * seal or open that is under way uses the old ring or the new one, and those that begin after this returns use the
      * new one. No frame is lost if both ends follow {@linkplain KeyRing the steps of a rotation}.
+     *
+     * <p>After a secret has leaked, make a new channel instead. One frame forged under it can have used up every
+     * sequence number, and no ring gives them back.
      *
      * @param newRing takes the old ring's place entirely, so give it the same {@linkplain KeyRing#forPurpose purpose}
      */

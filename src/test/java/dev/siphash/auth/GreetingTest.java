@@ -11,8 +11,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.auth.BadMessageException.Reason;
+import dev.siphash.auth.MacChannel.Delivery;
 import dev.siphash.testing.Model;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
@@ -119,5 +121,24 @@ class GreetingTest {
         assertEquals("The message has the wrong length or version", second.getMessage());
         assertEquals(0, second.getSuppressed().length);
         assertNull(second.getCause());
+    }
+
+    @Test
+    void onlyAGreetingThatPassesStartsAChannel() throws BadMessageException {
+        MacChannel server = MacChannel.server(Ends.RING, Delivery.ANY_ORDER);
+        server.rekey(Ends.RING);
+        Ends.assertRefused(Reason.WRONG_ROLE, () -> server.start(server.greeting()));
+        assertFalse(server.isStarted());
+        server.start(MacChannel.client(Ends.RING, Delivery.ANY_ORDER).greeting());
+        assertTrue(server.isStarted());
+    }
+
+    @Test
+    void onlyAPurposeForEachDirectionKeepsAPeerFromItself() throws BadMessageException {
+        Ends.of(Ends.RING.forPurpose("a and b"), Delivery.IN_ORDER).assertBothDirectionsWork();
+
+        MacChannel dialling = MacChannel.client(Ends.RING.forPurpose("a to b"), Delivery.IN_ORDER);
+        MacChannel listening = MacChannel.server(Ends.RING.forPurpose("b to a"), Delivery.IN_ORDER);
+        Ends.assertRefused(Reason.WRONG_TAG, () -> listening.start(dialling.greeting()));
     }
 }

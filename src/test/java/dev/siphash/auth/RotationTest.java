@@ -6,6 +6,7 @@ import static dev.siphash.auth.Ends.RING;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.siphash.auth.BadMessageException.Reason;
 import dev.siphash.auth.MacChannel.Delivery;
 import dev.siphash.testing.Parallel;
 import java.nio.ByteBuffer;
@@ -113,5 +114,22 @@ class RotationTest {
                     }));
             assertEquals(2, ByteBuffer.wrap(client.seal(PAYLOAD)).getInt());
         }
+    }
+
+    @Test
+    void aFrameForgedUnderALeakedSecretOutlivesTheRotation() throws BadMessageException {
+        byte[] nonce = new byte[16];
+        Ends ends = Ends.started(
+                new MacChannel(true, Ends.RING, Delivery.ANY_ORDER, nonce, 0),
+                MacChannel.server(Ends.RING, Delivery.ANY_ORDER));
+        MacChannel forger = new MacChannel(true, Ends.RING, Delivery.ANY_ORDER, nonce, Long.MAX_VALUE);
+        forger.start(ends.server().greeting());
+        ends.assertOpens(forger.seal(Ends.PAYLOAD));
+
+        KeyRing fresh = KeyRing.of(2, Ends.NEW);
+        ends.client().rekey(fresh);
+        ends.server().rekey(fresh);
+        ends.assertRefuses(Reason.OUT_OF_ORDER, ends.request());
+        Ends.of(fresh, Delivery.ANY_ORDER).assertBothDirectionsWork();
     }
 }
