@@ -46,7 +46,6 @@ public final class Endpoints {
         return connect(bootstrap, server, codec.ready());
     }
 
-    /** Netty cuts a received datagram to 2,048 bytes unless it is given a larger receive allocator. */
     public static Channel udpServer(
             EventLoopGroup group, InetSocketAddress address, Supplier<KeyRing> rings, ChannelHandler handler)
             throws InterruptedException {

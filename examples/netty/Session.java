@@ -15,7 +15,6 @@ final class Session {
     private final Supplier<KeyRing> rings;
     private final MacChannel channel;
     private KeyRing ring;
-    private boolean started;
 
     Session(boolean isClient, Supplier<KeyRing> rings, Delivery delivery) {
         this.rings = rings;
@@ -29,11 +28,10 @@ final class Session {
 
     void start(ByteBuf greeting) throws BadMessageException {
         upToDate().start(ByteBufUtil.getBytes(greeting));
-        started = true;
     }
 
     boolean isStarted() {
-        return started;
+        return channel.isStarted();
     }
 
     /** A new buffer with the payload's frame. */

@@ -13,6 +13,8 @@ import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import io.netty.handler.codec.LengthFieldPrepender;
 import io.netty.handler.codec.MessageToMessageCodec;
+import io.netty.handler.codec.UnsupportedMessageTypeException;
+import io.netty.util.ReferenceCountUtil;
 import java.io.EOFException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -45,9 +47,14 @@ public final class TcpCodec extends MessageToMessageCodec<ByteBuf, ByteBuf> {
                 this);
     }
 
-    /** Completes when payloads may be written. */
+    /** Completes when the peer has greeted. Until then, writes are held back. */
     public CompletableFuture<Void> ready() {
         return ready;
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        EarlyWrites.addAfter(context, ready);
     }
 
     @Override
@@ -64,6 +71,16 @@ public final class TcpCodec extends MessageToMessageCodec<ByteBuf, ByteBuf> {
     public void channelInactive(ChannelHandlerContext context) {
         ready.completeExceptionally(new EOFException("The peer closed the connection"));
         context.fireChannelInactive();
+    }
+
+    /** Netty would pass any other type of message on, unsealed. */
+    @Override
+    public boolean acceptOutboundMessage(Object message) {
+        if (message instanceof ByteBuf) {
+            return true;
+        }
+        ReferenceCountUtil.release(message);
+        throw new UnsupportedMessageTypeException(message, ByteBuf.class);
     }
 
     @Override

@@ -28,9 +28,14 @@ public final class UdpClientCodec extends UdpCodec {
         session = new Session(true, rings, Delivery.ANY_ORDER);
     }
 
-    /** Completes when payloads may be written. */
+    /** Completes when the peer has greeted. Until then, writes are held back. */
     public CompletableFuture<Void> ready() {
         return ready;
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        EarlyWrites.addAfter(context, ready);
     }
 
     @Override

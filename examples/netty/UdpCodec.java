@@ -1,11 +1,14 @@
 package netty;
 
 import dev.siphash.auth.BadMessageException;
+import dev.siphash.auth.MacChannel;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.DatagramPacket;
 import io.netty.handler.codec.MessageToMessageCodec;
+import io.netty.handler.codec.UnsupportedMessageTypeException;
+import io.netty.util.ReferenceCountUtil;
 import java.net.InetSocketAddress;
 import java.util.List;
 
@@ -14,6 +17,9 @@ import java.util.List;
  * is dropped, and its {@link BadMessageException} goes to the later handlers as a user event.
  */
 abstract class UdpCodec extends MessageToMessageCodec<DatagramPacket, DatagramPacket> {
+    /** Netty cuts a received datagram to 2,048 bytes. To raise this, give both ends a larger receive allocator. */
+    public static final int MAX_PAYLOAD = 2048 - 1 - MacChannel.OVERHEAD;
+
     private static final byte GREETING = 'G';
     private static final byte FRAME = 'F';
 
@@ -29,8 +35,21 @@ abstract class UdpCodec extends MessageToMessageCodec<DatagramPacket, DatagramPa
         context.writeAndFlush(datagram(GREETING, Unpooled.wrappedBuffer(greeting), peer));
     }
 
+    /** Netty would pass any other type of message on, unsealed. */
+    @Override
+    public boolean acceptOutboundMessage(Object message) {
+        if (message instanceof DatagramPacket) {
+            return true;
+        }
+        ReferenceCountUtil.release(message);
+        throw new UnsupportedMessageTypeException(message, DatagramPacket.class);
+    }
+
     @Override
     protected void encode(ChannelHandlerContext context, DatagramPacket packet, List<Object> out) {
+        if (packet.content().readableBytes() > MAX_PAYLOAD) {
+            throw new IllegalArgumentException("The payload has more than " + MAX_PAYLOAD + " bytes");
+        }
         ByteBuf frame = sessionWith(packet.recipient()).seal(context.alloc(), packet.content());
         out.add(datagram(FRAME, frame, packet.recipient()));
     }

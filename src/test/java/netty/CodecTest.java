@@ -16,9 +16,18 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.DefaultAddressedEnvelope;
+import io.netty.channel.DefaultFileRegion;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.DatagramPacket;
+import io.netty.handler.codec.EncoderException;
 import io.netty.handler.codec.TooLongFrameException;
+import io.netty.util.ReferenceCounted;
+import java.io.EOFException;
+import java.io.File;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -167,5 +176,78 @@ class CodecTest {
         receive('F', PAYLOAD, CLIENT);
         receive('G', MacChannel.client(KeyRing.random(), Delivery.ANY_ORDER).greeting(), CLIENT);
         assertFalse(udpServer.finish());
+    }
+
+    @Test
+    void nothingLeavesUnsealed() throws Exception {
+        EmbeddedChannel tcpServer = tcpServerFor(MacChannel.client(RING, Delivery.IN_ORDER));
+        assertNotSent(tcpServer, new DefaultFileRegion(new File("pom.xml"), 0, 10));
+        assertTrue(isServed(udpClient().seal(PAYLOAD)));
+        assertNotSent(udpServer, Unpooled.copiedBuffer(PAYLOAD));
+        assertNotSent(udpServer, new DefaultAddressedEnvelope<>(Unpooled.copiedBuffer(PAYLOAD), CLIENT));
+    }
+
+    @Test
+    void udpSendsOnlyWhatArrivesWhole() throws BadMessageException {
+        assertTrue(isServed(udpClient().seal(PAYLOAD)));
+        assertNotSent(udpServer, new DatagramPacket(Unpooled.copiedBuffer(new byte[2020]), CLIENT));
+        udpServer.writeOutbound(new DatagramPacket(Unpooled.copiedBuffer(new byte[2019]), CLIENT));
+        assertEquals(2048, drain(udpServer.<DatagramPacket>readOutbound().content()).length);
+    }
+
+    @Test
+    void tcpSendsWhatWasWrittenInChannelActiveOnceThePeerHasGreeted() throws Exception {
+        EmbeddedChannel server = new EmbeddedChannel(false, false);
+        new TcpCodec(false, () -> RING).addTo(server.pipeline()).addLast(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelActive(ChannelHandlerContext context) {
+                context.write(Unpooled.copiedBuffer(PAYLOAD));
+                context.writeAndFlush(Unpooled.copyInt(7));
+            }
+        });
+        server.register();
+        MacChannel client = MacChannel.client(RING, Delivery.IN_ORDER);
+        client.start(nextMessage(server));
+        assertTrue(server.outboundMessages().isEmpty());
+        server.writeInbound(Unpooled.wrappedBuffer(prefixed(client.greeting())));
+        assertArrayEquals(PAYLOAD, client.open(nextMessage(server)));
+        assertArrayEquals(new byte[] {0, 0, 0, 7}, client.open(nextMessage(server)));
+    }
+
+    @Test
+    void aUdpClientHoldsEarlyWritesToo() throws Exception {
+        EmbeddedChannel client = new EmbeddedChannel(false, false, new UdpClientCodec(() -> RING));
+        client.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelActive(ChannelHandlerContext context) {} // An embedded channel has no address to greet.
+        });
+        client.register();
+        ChannelFuture written = client.writeAndFlush(new DatagramPacket(Unpooled.copiedBuffer(PAYLOAD), SERVER));
+        assertFalse(written.isDone());
+        byte[] greeting = MacChannel.server(RING, Delivery.ANY_ORDER).greeting();
+        client.writeInbound(new DatagramPacket(Unpooled.wrappedBuffer(new byte[] {'G'}, greeting), CLIENT, SERVER));
+        assertTrue(written.isSuccess());
+        assertEquals(
+                1 + 28 + PAYLOAD.length,
+                drain(client.<DatagramPacket>readOutbound().content()).length);
+    }
+
+    @Test
+    void earlyWritesFailAndAreReleasedIfThePeerNeverGreets() throws Exception {
+        EmbeddedChannel server = new EmbeddedChannel(false, false);
+        new TcpCodec(false, () -> RING).addTo(server.pipeline());
+        server.register();
+        ByteBuf early = Unpooled.copiedBuffer(PAYLOAD);
+        ChannelFuture written = server.writeAndFlush(early);
+        assertFalse(written.isDone());
+        server.finishAndReleaseAll();
+        assertTrue(written.cause() instanceof EOFException);
+        assertEquals(0, early.refCnt());
+    }
+
+    private static void assertNotSent(EmbeddedChannel channel, ReferenceCounted message) {
+        assertTrue(channel.writeAndFlush(message).cause() instanceof EncoderException);
+        assertTrue(channel.outboundMessages().isEmpty());
+        assertEquals(0, message.refCnt());
     }
 }
