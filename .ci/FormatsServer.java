@@ -2,35 +2,60 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.siphash.SipHashKey;
 import dev.siphash.auth.BadMessageException;
+import dev.siphash.auth.Exchange;
 import dev.siphash.auth.KeyRing;
 import dev.siphash.auth.MacChannel;
+import dev.siphash.auth.RefusedException;
+import dev.siphash.auth.ReplayStore;
+import dev.siphash.auth.RequestAuth;
+import dev.siphash.auth.Tokens;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Scanner;
+import java.util.stream.Stream;
 
 /** The library's side of the exchange in formats.py, on standard input and output. */
 public final class FormatsServer {
     private static final HexFormat HEX = HexFormat.of();
+    private static final InstantSource CLOCK = InstantSource.fixed(Instant.ofEpochMilli(1_800_000_000_000L));
 
     private KeyRing ring;
     private MacChannel channel;
+    private Exchange exchange;
+
+    // The wrapper hides that the store is in memory, which would refuse requests dated before the clock.
+    private final RequestAuth auth = RequestAuth.builder(() -> ring)
+            .clock(CLOCK)
+            .replayStore(ReplayStore.inMemory(10_000)::firstUse)
+            .build();
+    private final Tokens tokens = Tokens.of(() -> ring, Duration.ofSeconds(30)).withClock(CLOCK);
 
     public static void main(String[] args) {
         FormatsServer server = new FormatsServer();
         for (Scanner lines = new Scanner(System.in, UTF_8); lines.hasNextLine(); ) {
-            String[] request = lines.nextLine().split(" ", 2);
+            String[] request = lines.nextLine().split(" ", -1);
+            byte[][] arguments = Stream.of(request).skip(1).map(HEX::parseHex).toArray(byte[][]::new);
             try {
-                System.out.println(server.answer(request[0], HEX.parseHex(request[1])));
+                System.out.println(server.answer(request[0], arguments));
             } catch (BadMessageException e) {
                 System.out.println("refused");
+            } catch (RefusedException e) {
+                System.out.println(e.reason());
             }
         }
     }
 
-    private String answer(String operation, byte[] argument) throws BadMessageException {
+    private String answer(String operation, byte[][] arguments) throws BadMessageException, RefusedException {
+        byte[] argument = arguments[0];
+        String[] texts =
+                Stream.of(arguments).map(bytes -> new String(bytes, UTF_8)).toArray(String[]::new);
+        String[] context = Arrays.copyOfRange(texts, 1, texts.length);
         return switch (operation) {
-            case "ring" -> use(KeyRing.parse(new String(argument, UTF_8)));
-            case "purpose" -> use(ring.forPurpose(new String(argument, UTF_8)));
+            case "ring" -> use(KeyRing.parse(texts[0]));
+            case "purpose" -> use(ring.forPurpose(texts[0]));
             case "derive" -> {
                 String label = new String(argument, 16, argument.length - 16, UTF_8);
                 SipHashKey key = SipHashKey.derive(Arrays.copyOf(argument, 16), label);
@@ -43,6 +68,22 @@ public final class FormatsServer {
                 yield HEX.formatHex(channel.greeting());
             }
             case "echo" -> HEX.formatHex(channel.seal(channel.open(argument)));
+            case "verify" -> {
+                exchange = auth.verify(texts[0], texts[1], arguments[2]);
+                yield "ok";
+            }
+            case "reply" -> exchange.signReply(texts[0], arguments[1]);
+            case "stream" -> HEX.formatHex(exchange.seal(exchange.open(argument)));
+            case "sign" -> {
+                exchange = auth.sign(texts[0], arguments[1]);
+                yield exchange.header();
+            }
+            case "check" -> {
+                exchange.verifyReply(texts[0], texts[1], arguments[2]);
+                yield "ok";
+            }
+            case "issue" -> tokens.issue(argument, context);
+            case "open" -> HEX.formatHex(tokens.open(texts[0], context));
             default -> throw new IllegalArgumentException(operation);
         };
     }

@@ -16,6 +16,9 @@ import sys
 
 sodium = ctypes.CDLL(ctypes.util.find_library("sodium") or sys.exit("libsodium is not installed"))
 
+# As in FormatsServer.java, in milliseconds.
+NOW, AGE = 1_800_000_000_000, 30_000
+
 
 def mac(key, message):
     out = ctypes.create_string_buffer(16)
@@ -46,7 +49,7 @@ def roots(text, *purposes):
         if entry:
             digits, _, secret = entry.rpartition(":")
             key_id = int(digits or 1)
-            root = extract(b"dev.siphash.auth 1" + u32(key_id), base64.b64decode(secret + "=="))
+            root = extract(b"dev.siphash.auth 1" + u32(key_id), base64.urlsafe_b64decode(secret + "=="))
             for purpose in purposes:
                 root = expand(root, b"P" + purpose.encode(), 32)
             found[key_id] = root
@@ -69,6 +72,45 @@ def frame_key(ring, key_id, role, sender_nonce, receiver_nonce):
 def frame(ring, key_id, direction, number, payload):
     body = u32(key_id) + struct.pack(">Q", number) + payload
     return body + mac(frame_key(ring, key_id, *direction), body)
+
+
+def field(text):
+    return u32(len(text.encode())) + text.encode()
+
+
+def time(millis):
+    return struct.pack(">q", millis)
+
+
+def b64(data):
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def unb64(text):
+    return base64.urlsafe_b64decode(text + "==")
+
+
+class Request:
+    """A request, and the proofs and frames that can follow it."""
+
+    def __init__(self, ring, key_id, date, nonce, target, body):
+        self.root = ring[key_id]
+        head = b"\x01" + u32(key_id) + time(date) + nonce
+        self.mac = mac(expand(self.root, b"Q", 16), head + field(target) + body)
+        self.header = b64(head + self.mac)
+
+    def proof(self, sender, status, body):
+        return b64(sender + mac(expand(self.root, b"R", 16), self.mac + sender + field(status) + body))
+
+    def frame(self, side, sender, number, payload):
+        start = self.mac + sender + struct.pack(">Q", number) + payload
+        return start + mac(expand(self.root, side, 16), start)
+
+
+def token(ring, key_id, date, expiry, payload, strings):
+    start = b"\x01" + u32(key_id) + time(date) + time(expiry) + payload
+    context = u32(len(strings)) + b"".join(map(field, strings))
+    return b64(start + mac(expand(ring[key_id], b"K", 16), context + start))
 
 
 def vectors():
@@ -102,29 +144,113 @@ def vectors():
         "server frame 0": frame(ring, 258, down, 0, message),
         "server frame 2^63 - 1": frame(ring, 258, down, 2**63 - 1, message),
     }
+    date, target, sender = 1_800_000_000_123, "POST /café?dry=1", server[8:]
+    request = Request(ring, 258, date, client, target, message)
+    rows |= {
+        "date": str(date),
+        "target": target,
+        "status": "200",
+        "request nonce": client,
+        "server sender": sender,
+        "request key 258": expand(ring[258], b"Q", 16),
+        "reply key 258": expand(ring[258], b"R", 16),
+        "client stream key 258": expand(ring[258], b"C", 16),
+        "server stream key 258": expand(ring[258], b"S", 16),
+        "token key 258": expand(ring[258], b"K", 16),
+        "request mac": request.mac,
+        "header": request.header,
+        "header 1": Request(ring, 1, date, client, target, message).header,
+        "proof": request.proof(sender, "200", message),
+        "client stream frame 0": request.frame(b"C", bytes(8), 0, message),
+        "client stream frame 1": request.frame(b"C", bytes(8), 1, message),
+        "server stream frame 0": request.frame(b"S", sender, 0, message),
+        "token": token(ring, 258, date, date + 300_000, message, [purpose, ""]),
+        "bare token": token(ring, 258, date, date + 300_000, b"", []),
+    }
     for name, value in rows.items():
         print(f"{name:25} = " + (value.hex() if isinstance(value, bytes) else f'"{value}"'))
 
 
+def random_text(rng, limit):
+    return "".join(rng.choices("a/é€💰\0", k=rng.randrange(limit)))
+
+
+def exchange_requests(rng, ring, ask, expect):
+    """The server's clock stands at NOW, and its maximum age is AGE."""
+    ids = list(ring)
+    for _ in range(20):
+        target, body = random_text(rng, 200), rng.randbytes(rng.randrange(900))
+        skew = rng.choice([-AGE - 1, -AGE, 0, AGE, AGE + 1])
+        request = Request(ring, rng.choice(ids), NOW + skew, rng.randbytes(16), target, body)
+        sent = [request.header.encode(), target.encode(), body]
+        expect("verify", sent[:2] + [body + b"\0"], "WRONG_TAG")
+        if abs(skew) > AGE:
+            expect("verify", sent, "EXPIRED" if skew < 0 else "NOT_YET_VALID")
+            continue
+        expect("verify", sent, "ok")
+        expect("verify", sent, "REPLAYED")
+        status = random_text(rng, 9)
+        proof = ask("reply", [status.encode(), body])
+        sender = unb64(proof)[:8]
+        expect("reply", [status.encode(), body], request.proof(sender, status, body))
+        for number in range(3):
+            expect("stream", request.frame(b"C", bytes(8), number + 1, body), "NOT_YET_VALID")
+            expect("stream", request.frame(b"C", sender, number, body), "WRONG_TAG")
+            expect("stream", request.frame(b"C", bytes(8), number, body), request.frame(b"S", sender, number, body))
+            expect("stream", request.frame(b"C", bytes(8), number, body), "REPLAYED")
+
+        header = ask("sign", [target.encode(), body])
+        request = Request(ring, ids[0], NOW, unb64(header)[13:29], target, body)
+        if header != request.header:
+            sys.exit(f"The library's header is {header}")
+        expect("check", [request.proof(sender, status, body).encode(), status.encode(), body], "ok")
+        expect("check", [request.proof(rng.randbytes(8), status, body).encode(), status.encode(), body], "WRONG_TAG")
+
+
+def exchange_tokens(rng, ring, expect):
+    """The server's lifetime for tokens is AGE."""
+    ids = list(ring)
+    for date, expiry, refusal in [
+        (NOW - AGE, NOW, None),
+        (NOW + AGE, NOW + 2 * AGE, None),
+        (NOW - 1, NOW - 1, "EXPIRED"),
+        (NOW - AGE - 1, NOW + AGE, "EXPIRED"),
+        (-(2**63), 2**63 - 1, "EXPIRED"),
+        (NOW + AGE + 1, NOW + 2 * AGE, "NOT_YET_VALID"),
+        (2**63 - 1, 2**63 - 1, "NOT_YET_VALID"),
+    ]:
+        payload = rng.randbytes(rng.choice([0, 1, 2, 300, 8192]))
+        strings = [random_text(rng, 9) for _ in range(rng.randrange(4))]
+        context = [string.encode() for string in strings]
+        expect("issue", [payload, *context], token(ring, ids[0], NOW, NOW + AGE, payload, strings))
+        ours = token(ring, rng.choice(ids), date, expiry, payload, strings)
+        expect("open", [ours.encode(), *context], refusal or payload)
+    expect("open", token(ring, ids[0], NOW, NOW, bytes(8193), []).encode(), "MALFORMED")
+
+
 def exchange(command):
-    """Each line to the server is an operation and its argument in hex, and each answer is one line."""
+    """Each line to the server is an operation and its arguments in hex, and each answer is one line."""
     rng = random.Random(1)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
 
+        def line(operation, argument):
+            return " ".join([operation, *map(bytes.hex, argument if isinstance(argument, list) else [argument])])
+
         def ask(operation, argument):
-            print(operation, argument.hex(), file=server.stdin, flush=True)
+            print(line(operation, argument), file=server.stdin, flush=True)
             return server.stdout.readline().strip()
 
         def expect(operation, argument, answer):
             got = ask(operation, argument)
             if got != (answer.hex() if isinstance(answer, bytes) else answer):
-                sys.exit(f"{operation} {argument.hex()} gave {got}")
+                sys.exit(f"{line(operation, argument)} gave {got}")
 
         for _ in range(50):
             secrets = {rng.getrandbits(31): rng.randbytes(rng.randint(16, 1024)) for _ in range(rng.randint(1, 64))}
-            entries = (f" {i} : {base64.b64encode(s).decode().rstrip('=')}" for i, s in secrets.items())
+            encode = rng.choice([base64.b64encode, base64.urlsafe_b64encode])
+            entries = (f" {i} : {encode(s).decode().rstrip('=')}" for i, s in secrets.items())
             text = "\ufeff" + rng.choice([",", "\n", "\r\n\r\n"]).join(entries) + "\n"
-            purposes = ["".join(rng.choices("a/é€💰\0", k=rng.randrange(9))) for _ in range(rng.randrange(3))]
+            purposes = [random_text(rng, 9) for _ in range(rng.randrange(3))]
             ring, ids = roots(text, *purposes), list(secrets)
             expect("ring", text.encode(), "ok")
             for purpose in purposes:
@@ -149,6 +275,9 @@ def exchange(command):
                     accepted.add(number)
                 else:
                     expect("echo", request, "refused")
+
+            exchange_requests(rng, ring, ask, expect)
+            exchange_tokens(rng, ring, expect)
     print("The library agrees with the Python program")
 
 
