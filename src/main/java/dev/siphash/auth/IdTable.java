@@ -6,12 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a {@link MemoryStore}: hashes of ids, each with the last time at which it is live, under linear probing. A
- * slot takes 16 bytes and more than half of them are in use, so an id takes less than 32.
+ * slot takes 16 bytes and more than half of them hold live ids after a sweep, so an id takes less than 32.
  */
 final class IdTable {
-    // Percentages of the slots in use.
+    // Percentages of the slots in use. Under steady traffic a table fills, is swept in place, and keeps its size.
     private static final int MIN_LOAD = 53;
     private static final int NEW_LOAD = 60;
+    private static final int MAX_SWEPT_LOAD = 68;
     private static final int MAX_LOAD = 80;
 
     private static final long FREE = 0;
@@ -44,8 +45,8 @@ final class IdTable {
     /** Records a hash and returns null; or says that it is live, that it may have been forgotten, or has no room. */
     synchronized @Nullable Reason add(long anyHash, long now, long until) {
         long hash = anyHash == FREE ? 1 : anyHash;
-        if (100L * (size + 1) > (long) MAX_LOAD * slotCount()) {
-            resize();
+        if (100L * (size + 1) > (long) MAX_LOAD * slotCount() && !sweep(now)) {
+            resize(); // The sweep left no slots.
         }
         int index = find(slots, hash);
         boolean isNew = slots[index] == FREE;
@@ -73,22 +74,37 @@ final class IdTable {
         return null;
     }
 
-    /** Drops the ids that have expired, and returns whether that took a pass over the slots. */
-    boolean sweep(long now) {
+    /** Sweeps if about a quarter of the ids have expired, and returns whether that took a pass over the slots. */
+    boolean sweepIfWorthwhile(long now) {
         if (earliest >= now) {
             return false;
         }
         synchronized (this) {
-            if (latest < now) {
-                dropAll();
-                return false;
-            }
-            dropExpired(now);
-            if (100L * size < (long) MIN_LOAD * slotCount() && slotsFor(size) < slotCount()) {
-                resize();
-            }
-            return true;
+            return now - earliest > (latest - earliest) / 4 && sweep(now);
         }
+    }
+
+    void sweepIfAnyExpired(long now) {
+        if (earliest < now) {
+            synchronized (this) {
+                sweep(now);
+            }
+        }
+    }
+
+    private boolean sweep(long now) {
+        if (latest < now) {
+            dropAll();
+            return false;
+        }
+        if (earliest < now) {
+            dropExpired(now);
+        }
+        long load = 100L * (size + 1) / slotCount();
+        if (load < MIN_LOAD || load > MAX_SWEPT_LOAD) {
+            resize();
+        }
+        return true;
     }
 
     private void dropAll() {

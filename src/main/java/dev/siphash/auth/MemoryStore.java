@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class MemoryStore implements ReplayStore {
     private static final int IDS_PER_TABLE = 2048;
     private static final int MAX_TABLES = 1 << 13;
+    private static final int TICK_MILLIS = 16;
 
     private final SipHashKey key = SipHashKey.random().withRounds(1, 3);
     private final IdTable[] tables;
@@ -27,8 +28,9 @@ final class MemoryStore implements ReplayStore {
     private final AtomicInteger room;
 
     // These only spread the sweeping, so a lost update does no harm.
-    private volatile long sweptAt;
-    private volatile int cursor;
+    private volatile long lastTick;
+    private volatile int lastVisited;
+    private volatile int lastToGiveRoom;
 
     MemoryStore(int capacity) {
         if (capacity < 1) {
@@ -54,8 +56,8 @@ final class MemoryStore implements ReplayStore {
     /** As {@link IdTable#add}, but unavailable only when the store is full of ids that are all live. */
     @Nullable
     Reason add(byte[] id, int offset, int length, long now, long until) {
-        if (now != sweptAt) {
-            sweepOnSchedule(now);
+        if (now / TICK_MILLIS != lastTick) {
+            giveMemoryBack(now);
         }
         long hash = key.hash(id, offset, length);
         IdTable table = tables[IdTable.scale((int) hash, tables.length)];
@@ -66,30 +68,30 @@ final class MemoryStore implements ReplayStore {
         return refusal;
     }
 
-    /** Visits a table for each millisecond gone by, but passes over the slots of one at most. */
-    private void sweepOnSchedule(long now) {
-        long visits = Math.min(now - sweptAt, tables.length);
-        sweptAt = now;
+    /** For tables that no longer fill. Visits one for each tick gone by, but passes over the slots of one at most. */
+    private void giveMemoryBack(long now) {
+        long visits = Math.min(now / TICK_MILLIS - lastTick, tables.length);
+        lastTick = now / TICK_MILLIS;
+        int index = lastVisited;
         for (long i = 0; i < visits; i++) {
-            if (nextTable().sweep(now)) {
-                return;
+            index = (index + 1) % tables.length;
+            if (tables[index].sweepIfWorthwhile(now)) {
+                break;
             }
         }
+        lastVisited = index;
     }
 
     private boolean makeRoom(long now) {
-        int index = cursor; // Not nextTable: other threads move the cursor, and every table must be seen.
-        for (int i = 0; i < tables.length && room.get() == 0; i++) {
+        int index = lastToGiveRoom;
+        for (int i = 0; i < tables.length; i++) {
+            if (room.get() > 0) {
+                return true;
+            }
             index = (index + 1) % tables.length;
-            tables[index].sweep(now);
+            lastToGiveRoom = index;
+            tables[index].sweepIfAnyExpired(now);
         }
-        cursor = index;
         return room.get() > 0;
-    }
-
-    private IdTable nextTable() {
-        int index = (cursor + 1) % tables.length;
-        cursor = index;
-        return tables[index];
     }
 }

@@ -38,11 +38,11 @@ final class ReplayGuard {
             return untimely;
         }
         int idOffset = header.length - MAC_LENGTH;
-        long until = date + maxAge.millis + 1; // From the date, not from now: the sender's clock may be fast.
+        long lastLive = date + maxAge.millis; // From the date, not from now: the sender's clock may be fast.
         if (store instanceof MemoryStore memory) {
-            return date < builtAt ? Reason.EXPIRED : memory.add(header, idOffset, MAC_LENGTH, now, until);
+            return date < builtAt ? Reason.EXPIRED : memory.add(header, idOffset, MAC_LENGTH, now, lastLive);
         }
-        return askStore(Arrays.copyOfRange(header, idOffset, header.length), now, until);
+        return askStore(Arrays.copyOfRange(header, idOffset, header.length), now, lastLive + 1);
     }
 
     private @Nullable Reason askStore(byte[] id, long now, long until) throws RefusedException {

@@ -31,6 +31,16 @@ class SeededFuzzTest {
     }
 
     @Test
+    void aServerTakesEachTimelyRequestOnce() {
+        run(RequestFuzzer::fuzzerTestOneInput, 600, 1000);
+    }
+
+    @Test
+    void aTokenOpensOnlyAsItWasIssued() {
+        run(TokenFuzzer::fuzzerTestOneInput, 3000, 150);
+    }
+
+    @Test
     void textIsEncodedAsTheModelDoes() {
         run(TextFuzzer::fuzzerTestOneInput, 3000, 60);
     }
