@@ -36,6 +36,7 @@ class SnippetsTest {
                     "dev.siphash.jca",
                     "java.nio",
                     "java.security",
+                    "java.time",
                     "java.util",
                     "javax.crypto",
                     "javax.crypto.spec")
