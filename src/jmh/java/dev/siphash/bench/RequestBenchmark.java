@@ -66,12 +66,11 @@ public class RequestBenchmark {
         @Param({"1000", "500000"})
         public int liveIds;
 
-        private final byte[] body = Inputs.bytes(43);
+        final byte[] body = Inputs.bytes(43);
         private final PacedClock clock = new PacedClock();
         private final RequestAuth client =
                 RequestAuth.builder(RING).clock(clock).build();
-        private final RequestAuth server =
-                RequestAuth.builder(RING).clock(clock).build();
+        final RequestAuth server = RequestAuth.builder(RING).clock(clock).build();
         private double millisPerRequest;
         private double elapsed;
 
@@ -92,7 +91,7 @@ public class RequestBenchmark {
 
     /** Requests that have been signed, and not yet verified. */
     @State(Scope.Thread)
-    public static class Headers {
+    public static class Headers extends Traffic {
         private final String[] fresh = new String[BATCH];
         private final byte[] changedBody = Inputs.bytes(43);
 
@@ -102,9 +101,9 @@ public class RequestBenchmark {
         }
 
         @Setup(Level.Invocation)
-        public void sign(Traffic traffic) {
+        public void sign() {
             for (int i = 0; i < BATCH; i++) {
-                fresh[i] = traffic.nextHeader();
+                fresh[i] = nextHeader();
             }
         }
     }
@@ -112,11 +111,11 @@ public class RequestBenchmark {
     /** Both ends of an exchange and of a channel. */
     @State(Scope.Thread)
     public static class Ends {
-        private final byte[] body = Inputs.bytes(43);
-        private final MacChannel sender = MacChannel.client(RING, Delivery.IN_ORDER);
-        private final MacChannel receiver = MacChannel.server(RING, Delivery.IN_ORDER);
-        private Exchange call;
-        private Exchange served;
+        final byte[] body = Inputs.bytes(43);
+        final MacChannel sender = MacChannel.client(RING, Delivery.IN_ORDER);
+        final MacChannel receiver = MacChannel.server(RING, Delivery.IN_ORDER);
+        Exchange call;
+        Exchange served;
         private Mac hmac;
 
         @Setup
@@ -132,26 +131,26 @@ public class RequestBenchmark {
 
     /** The exchange's next frames. */
     @State(Scope.Thread)
-    public static class ExchangeFrames {
+    public static class ExchangeFrames extends Ends {
         private final byte[][] fresh = new byte[BATCH][];
 
         @Setup(Level.Invocation)
-        public void seal(Ends ends) {
+        public void seal() {
             for (int i = 0; i < BATCH; i++) {
-                fresh[i] = ends.call.seal(ends.body);
+                fresh[i] = call.seal(body);
             }
         }
     }
 
     /** The channel's next frames. */
     @State(Scope.Thread)
-    public static class ChannelFrames {
+    public static class ChannelFrames extends Ends {
         private final byte[][] fresh = new byte[BATCH][];
 
         @Setup(Level.Invocation)
-        public void seal(Ends ends) {
+        public void seal() {
             for (int i = 0; i < BATCH; i++) {
-                fresh[i] = ends.sender.seal(ends.body);
+                fresh[i] = sender.seal(body);
             }
         }
     }
@@ -182,8 +181,8 @@ public class RequestBenchmark {
     @Benchmark
     @OperationsPerInvocation(BATCH)
     @Label("accept a request")
-    public void accept(Traffic traffic, Headers headers, Blackhole sink) throws RefusedException {
-        for (String header : headers.fresh) {
+    public void accept(Headers traffic, Blackhole sink) throws RefusedException {
+        for (String header : traffic.fresh) {
             sink.consume(traffic.server.verify(header, TARGET, traffic.body));
         }
     }
@@ -191,10 +190,10 @@ public class RequestBenchmark {
     @Benchmark
     @OperationsPerInvocation(BATCH)
     @Label(value = "refuse a forged request", versus = "accept")
-    public void refuse(Traffic traffic, Headers headers, Blackhole sink) throws RefusedException {
-        for (String header : headers.fresh) {
+    public void refuse(Headers traffic, Blackhole sink) throws RefusedException {
+        for (String header : traffic.fresh) {
             try {
-                traffic.server.verify(header, TARGET, headers.changedBody);
+                traffic.server.verify(header, TARGET, traffic.changedBody);
                 throw new IllegalStateException("A forgery was accepted");
             } catch (RefusedException refusal) {
                 if (refusal.reason() != RefusedException.Reason.WRONG_TAG) {
@@ -220,8 +219,8 @@ public class RequestBenchmark {
     @Benchmark
     @OperationsPerInvocation(BATCH)
     @Label(value = "Exchange, open", versus = "channelOpen")
-    public void exchangeOpen(Ends ends, ExchangeFrames frames, Blackhole sink) throws RefusedException {
-        for (byte[] frame : frames.fresh) {
+    public void exchangeOpen(ExchangeFrames ends, Blackhole sink) throws RefusedException {
+        for (byte[] frame : ends.fresh) {
             sink.consume(ends.served.open(frame));
         }
     }
@@ -229,8 +228,8 @@ public class RequestBenchmark {
     @Benchmark
     @OperationsPerInvocation(BATCH)
     @Label("MacChannel, open")
-    public void channelOpen(Ends ends, ChannelFrames frames, Blackhole sink) throws BadMessageException {
-        for (byte[] frame : frames.fresh) {
+    public void channelOpen(ChannelFrames ends, Blackhole sink) throws BadMessageException {
+        for (byte[] frame : ends.fresh) {
             sink.consume(ends.receiver.open(frame));
         }
     }
