@@ -4,18 +4,9 @@ import dev.siphash.Funnel;
 import dev.siphash.Sink;
 import org.jspecify.annotations.Nullable;
 
-/** The funnel of a collection that ignores ASCII case. It also marks such a collection, so a copy stays one. */
+/** The funnel of a collection that ignores ASCII case. */
 final class AsciiCase implements Funnel<Object> {
-    static final Funnel<Object> FUNNEL = new AsciiCase();
-
     private static final int CHARS_IN_A_LONG = Long.SIZE / Character.SIZE;
-
-    private AsciiCase() {}
-
-    /** Whether two unequal objects are one key under a funnel. */
-    static boolean joins(Funnel<Object> funnel, Object wanted, @Nullable Object stored) {
-        return funnel == FUNNEL && wanted instanceof String a && stored instanceof String b && differOnlyInCase(a, b);
-    }
 
     /** Packs the chars itself, so as not to allocate a lower-case string. */
     @Override
@@ -32,7 +23,10 @@ final class AsciiCase implements Funnel<Object> {
     }
 
     /** Not {@code equalsIgnoreCase}, for which the Kelvin sign is a K. */
-    private static boolean differOnlyInCase(String a, String b) {
+    static boolean differOnlyInCase(Object wanted, @Nullable Object stored) {
+        if (!(wanted instanceof String a && stored instanceof String b)) {
+            return false;
+        }
         boolean same = a.length() == b.length();
         for (int i = 0; same && i < a.length(); i++) {
             same = lower(a.charAt(i)) == lower(b.charAt(i));

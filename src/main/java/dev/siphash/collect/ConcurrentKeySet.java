@@ -1,6 +1,5 @@
 package dev.siphash.collect;
 
-import dev.siphash.Funnel;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -16,7 +15,7 @@ import java.util.Spliterator;
  *
  * @param <K> the type of the elements
  */
-final class ConcurrentKeySet<K> extends AbstractSet<K> implements KeyHashing.KeyView, Serializable {
+final class ConcurrentKeySet<K> extends AbstractSet<K> implements KeyPolicy.KeyView, Serializable {
     private static final long serialVersionUID = 1;
 
     private transient ConcurrentSipHashMap<K, Boolean> map;
@@ -27,8 +26,8 @@ final class ConcurrentKeySet<K> extends AbstractSet<K> implements KeyHashing.Key
     }
 
     @Override
-    public Funnel<Object> funnel() {
-        return map.placement.funnel;
+    public KeyPolicy policy() {
+        return map.placement.policy;
     }
 
     @Override
@@ -84,7 +83,7 @@ final class ConcurrentKeySet<K> extends AbstractSet<K> implements KeyHashing.Key
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
         map = new ConcurrentSipHashMap<>(); // The funnel may lead back here.
-        map = new ConcurrentSipHashMap<>(SerialForm.readFunnel(in));
+        map = new ConcurrentSipHashMap<>(KeyPolicy.read(in), 0);
         SerialForm.read(in, map, true);
     }
 }

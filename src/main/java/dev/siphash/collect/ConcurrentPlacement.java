@@ -2,7 +2,6 @@ package dev.siphash.collect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.siphash.Funnel;
 import dev.siphash.SipHashKey;
 import java.util.Map;
 import java.util.UUID;
@@ -21,13 +20,13 @@ final class ConcurrentPlacement {
     /** Stands for a key that cannot be in the map, and equals no stored one. */
     private static final Object NOWHERE = new Object();
 
-    final Funnel<Object> funnel;
+    final KeyPolicy policy;
 
     private volatile @Nullable Class<?> bareClass;
     private volatile @Nullable SipHashKey secret;
 
-    ConcurrentPlacement(Funnel<Object> funnel) {
-        this.funnel = funnel;
+    ConcurrentPlacement(KeyPolicy policy) {
+        this.policy = policy;
     }
 
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // A map stores only its own K.
@@ -44,7 +43,7 @@ final class ConcurrentPlacement {
             return key;
         }
         SipHashKey drawn = secret;
-        return new HashedKey(key, KeyHashing.hash(drawn != null ? drawn : drawSecret(), funnel, key), funnel);
+        return new HashedKey(key, policy.hash(drawn != null ? drawn : drawSecret(), key), policy);
     }
 
     Object toFind(Object key) {
@@ -52,7 +51,7 @@ final class ConcurrentPlacement {
             return key;
         }
         long hash = hashToFind(key);
-        return hash == KeyHashing.UNSUPPORTED ? NOWHERE : new HashedKey(key, (int) hash, funnel);
+        return hash == KeyPolicy.UNSUPPORTED ? NOWHERE : new HashedKey(key, (int) hash, policy);
     }
 
     /** {@code map.get(toFind(key))}, without allocating. */
@@ -61,7 +60,7 @@ final class ConcurrentPlacement {
             return map.get(key);
         }
         long hash = hashToFind(key);
-        return hash == KeyHashing.UNSUPPORTED ? null : HashedKey.get(map, key, (int) hash);
+        return hash == KeyPolicy.UNSUPPORTED ? null : HashedKey.get(map, key, (int) hash);
     }
 
     private boolean isBare(Object key) {
@@ -70,11 +69,11 @@ final class ConcurrentPlacement {
 
     private long hashToFind(Object key) {
         SipHashKey drawn = secret;
-        return drawn == null ? KeyHashing.UNSUPPORTED : KeyHashing.hashToFind(drawn, funnel, key);
+        return drawn == null ? KeyPolicy.UNSUPPORTED : policy.hashToFind(drawn, key);
     }
 
     private boolean mayBeBare(Class<?> type) {
-        return funnel == KeyHashing.STANDARD
+        return policy.trustsHashCodes()
                 && (type == String.class || type == Long.class || type == Integer.class || type == UUID.class);
     }
 

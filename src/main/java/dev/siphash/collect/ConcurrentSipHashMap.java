@@ -49,7 +49,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     /** Makes an empty map for the keys that {@link Funnel#standard()} takes. */
     public ConcurrentSipHashMap() {
-        this(KeyHashing.STANDARD);
+        this(KeyPolicy.STANDARD, new ConcurrentHashMap<>());
     }
 
     /**
@@ -59,7 +59,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      * @throws IllegalArgumentException if the size is negative
      */
     public ConcurrentSipHashMap(int expectedSize) {
-        this(KeyHashing.STANDARD, expectedSize);
+        this(KeyPolicy.STANDARD, expectedSize);
     }
 
     /**
@@ -68,7 +68,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      * @param funnel puts the fields that a key's {@code equals} compares; many threads may call it at once
      */
     public ConcurrentSipHashMap(Funnel<? super K> funnel) {
-        this(KeyHashing.erase(funnel), new ConcurrentHashMap<>());
+        this(KeyPolicy.strict(funnel), new ConcurrentHashMap<>());
     }
 
     /**
@@ -78,7 +78,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      * SipHashMap#SipHashMap(Map)}
      */
     public ConcurrentSipHashMap(Map<? extends K, ? extends V> source) {
-        this(KeyHashing.funnelOf(source), source.size());
+        this(KeyPolicy.of(source), source.size());
         putAll(source);
     }
 
@@ -90,11 +90,15 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      * @throws IllegalArgumentException if the size is negative
      */
     public ConcurrentSipHashMap(Funnel<? super K> funnel, int expectedSize) {
-        this(KeyHashing.erase(funnel), new ConcurrentHashMap<>(KeyHashing.checkExpectedSize(expectedSize)));
+        this(KeyPolicy.strict(funnel), expectedSize);
     }
 
-    private ConcurrentSipHashMap(Funnel<Object> funnel, ConcurrentHashMap<Object, V> map) {
-        this.placement = new ConcurrentPlacement(funnel);
+    ConcurrentSipHashMap(KeyPolicy policy, int expectedSize) {
+        this(policy, new ConcurrentHashMap<>(OrderedTable.checkExpectedSize(expectedSize)));
+    }
+
+    private ConcurrentSipHashMap(KeyPolicy policy, ConcurrentHashMap<Object, V> map) {
+        this.placement = new ConcurrentPlacement(policy);
         this.map = map;
         VarHandle.releaseFence(); // As after final fields.
     }
@@ -105,7 +109,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      * @param <K> the type of element
      */
     public static <K> Set<K> newKeySet() {
-        return newKeySet(KeyHashing.STANDARD);
+        return newKeySet(Funnel.standard());
     }
 
     /**
@@ -246,8 +250,8 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
         map = new ConcurrentHashMap<>();
-        placement = new ConcurrentPlacement(KeyHashing.STANDARD); // The funnel may lead back here.
-        placement = new ConcurrentPlacement(SerialForm.readFunnel(in));
+        placement = new ConcurrentPlacement(KeyPolicy.STANDARD); // The funnel may lead back here.
+        placement = new ConcurrentPlacement(KeyPolicy.read(in));
         SerialForm.read(in, this, null);
     }
 }

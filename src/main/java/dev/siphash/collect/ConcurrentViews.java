@@ -2,7 +2,6 @@ package dev.siphash.collect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.siphash.Funnel;
 import dev.siphash.internal.funnel.UnsupportedValueException;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -37,7 +36,7 @@ final class ConcurrentViews {
 
         @Override
         public boolean removeAll(Collection<?> others) {
-            if (KeyHashing.mayAsk(others, owner.placement.funnel)) {
+            if (owner.placement.policy.mayAsk(others)) {
                 return super.removeAll(others);
             }
             boolean changed = false;
@@ -49,10 +48,10 @@ final class ConcurrentViews {
 
         @Override
         public boolean retainAll(Collection<?> others) {
-            if (KeyHashing.mayAsk(others, owner.placement.funnel)) {
+            if (owner.placement.policy.mayAsk(others)) {
                 return super.retainAll(others);
             }
-            Map<@Nullable Object, List<Object>> byKey = new SipHashMap<>(owner.placement.funnel);
+            Map<@Nullable Object, List<Object>> byKey = new SipHashMap<>(owner.placement.policy, 0);
             for (Object element : others) {
                 try {
                     byKey.computeIfAbsent(keyOf(element), key -> new ArrayList<>(1))
@@ -103,7 +102,7 @@ final class ConcurrentViews {
         }
     }
 
-    static final class Keys<K, V> extends SetView<K, V, K> implements KeyHashing.KeyView {
+    static final class Keys<K, V> extends SetView<K, V, K> implements KeyPolicy.KeyView {
         Keys(ConcurrentSipHashMap<K, V> owner) {
             super(owner);
         }
@@ -135,8 +134,8 @@ final class ConcurrentViews {
         }
 
         @Override
-        public Funnel<Object> funnel() {
-            return owner.placement.funnel;
+        public KeyPolicy policy() {
+            return owner.placement.policy;
         }
     }
 

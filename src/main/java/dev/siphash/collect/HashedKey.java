@@ -1,6 +1,5 @@
 package dev.siphash.collect;
 
-import dev.siphash.Funnel;
 import dev.siphash.internal.Scratch;
 import dev.siphash.internal.ScratchPool;
 import java.util.Map;
@@ -12,12 +11,12 @@ final class HashedKey {
 
     private final Object key;
     private final int hash;
-    private final Funnel<Object> funnel;
+    private final KeyPolicy policy;
 
-    HashedKey(Object key, int hash, Funnel<Object> funnel) {
+    HashedKey(Object key, int hash, KeyPolicy policy) {
         this.key = key;
         this.hash = hash;
-        this.funnel = funnel;
+        this.policy = policy;
     }
 
     /** Looks a key up without allocating a wrapper for it. */
@@ -48,7 +47,7 @@ final class HashedKey {
     }
 
     private boolean holds(Object wanted) {
-        return wanted == key || wanted.equals(key) || AsciiCase.joins(funnel, wanted, key);
+        return policy.isSame(wanted, key);
     }
 
     /** Passes for a {@link HashedKey} in {@code Map.get}, which is specified to call the argument's equals. */

@@ -1,6 +1,5 @@
 package dev.siphash.collect;
 
-import dev.siphash.Funnel;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.ConcurrentModificationException;
@@ -59,15 +58,22 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** What each later position is short of its serial. */
     private long serialOffset;
 
-    OrderedTable(Funnel<Object> funnel, boolean hasValues, int expectedSize, int maxCapacity) {
-        super(funnel);
+    OrderedTable(KeyPolicy policy, boolean hasValues, int expectedSize, int maxCapacity) {
+        super(policy);
         this.hasValues = hasValues;
         this.maxCapacity = maxCapacity;
-        this.minCapacity = capacityFor(KeyHashing.checkExpectedSize(expectedSize), MIN_CAPACITY, maxCapacity);
+        this.minCapacity = capacityFor(checkExpectedSize(expectedSize), MIN_CAPACITY, maxCapacity);
     }
 
-    OrderedTable(Funnel<Object> funnel, boolean hasValues) {
-        this(funnel, hasValues, 0, MAX_CAPACITY);
+    OrderedTable(KeyPolicy policy, boolean hasValues) {
+        this(policy, hasValues, 0, MAX_CAPACITY);
+    }
+
+    static int checkExpectedSize(int expectedSize) {
+        if (expectedSize < 0) {
+            throw new IllegalArgumentException("The expected size is negative: " + expectedSize);
+        }
+        return expectedSize;
     }
 
     int size() {
@@ -91,7 +97,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** The position of any object. Writes nothing. */
     int find(@Nullable Object key) {
         long hash = hashToFind(key);
-        return hash == KeyHashing.UNSUPPORTED ? ABSENT : find(key, (int) hash);
+        return hash == KeyPolicy.UNSUPPORTED ? ABSENT : find(key, (int) hash);
     }
 
     /** The position of a key, or else a <i>miss</i>: the complement of the number of entries that were examined. */
@@ -110,7 +116,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             if (((link ^ hash) & lowBits) == 0) {
                 int position = (link >>> shift) - 1;
                 Object candidate = keys[position];
-                if (candidate == wanted || wanted.equals(candidate) || AsciiCase.joins(funnel, wanted, candidate)) {
+                if (policy.isSame(wanted, candidate)) {
                     return position;
                 }
             }

@@ -1,8 +1,6 @@
 package dev.siphash.collect;
 
-import dev.siphash.Funnel;
 import dev.siphash.SipHashKey;
-import dev.siphash.internal.funnel.QuickKeys;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +12,7 @@ abstract class Placement {
     /** 2^32 over the golden ratio, which spreads runs of numbers evenly over the top bits. It is no secret. */
     static final int MULTIPLIER = 0x9e3779b9;
 
-    final Funnel<Object> funnel;
+    final KeyPolicy policy;
 
     private boolean keyed;
 
@@ -24,9 +22,9 @@ abstract class Placement {
     /** Drawn for the first key that needs it. */
     private @Nullable SipHashKey secret;
 
-    Placement(Funnel<Object> funnel) {
-        this.funnel = funnel;
-        this.keyed = funnel != KeyHashing.STANDARD;
+    Placement(KeyPolicy policy) {
+        this.policy = policy;
+        this.keyed = !policy.trustsHashCodes();
     }
 
     final boolean isKeyed() {
@@ -47,7 +45,7 @@ abstract class Placement {
         return quickHash(key);
     }
 
-    /** The hash of any object, or {@link KeyHashing#UNSUPPORTED} if it cannot be in the table. Writes nothing. */
+    /** The hash of any object, or {@link KeyPolicy#UNSUPPORTED} if it cannot be in the table. Writes nothing. */
     final long hashToFind(@Nullable Object key) {
         if (key == null) {
             return 0;
@@ -56,7 +54,7 @@ abstract class Placement {
             return quickHash(key);
         }
         SipHashKey drawn = secret;
-        return drawn == null ? KeyHashing.UNSUPPORTED : KeyHashing.hashToFind(drawn, funnel, key);
+        return drawn == null ? KeyPolicy.UNSUPPORTED : policy.hashToFind(drawn, key);
     }
 
     private static int quickHash(Object key) {
@@ -64,14 +62,14 @@ abstract class Placement {
     }
 
     final boolean isPlacedQuickly(Object key) {
-        return !keyed && QuickKeys.isQuick(key.getClass());
+        return !keyed && policy.trustsHashCodeOf(key.getClass());
     }
 
     final int keyedHash(Object key) {
         if (secret == null) {
             secret = TableSecrets.next();
         }
-        return KeyHashing.hash(secret, funnel, key);
+        return policy.hash(secret, key);
     }
 
     /** For good, so that nobody can make a table pay for turning again and again. */

@@ -44,7 +44,7 @@ public final class SafeKey<T> {
      * @param <T> the type of value
      */
     public static <T> Function<T, SafeKey<T>> wrapper() {
-        return wrapper(KeyHashing.STANDARD);
+        return wrapper(Funnel.standard());
     }
 
     /**
@@ -55,10 +55,10 @@ public final class SafeKey<T> {
      * @return the wrapper
      */
     public static <T> Function<T, SafeKey<T>> wrapper(Funnel<? super T> funnel) {
-        Funnel<Object> erased = KeyHashing.erase(funnel);
+        KeyPolicy policy = KeyPolicy.strict(funnel);
         SipHashKey secret = TableSecrets.next();
         Object origin = new Object();
-        return value -> new SafeKey<>(value, KeyHashing.hash(secret, erased, requireNonNull(value, "value")), origin);
+        return value -> new SafeKey<>(value, policy.hash(secret, requireNonNull(value, "value")), origin);
     }
 
     /** {@return the value that was wrapped} */

@@ -1,6 +1,5 @@
 package dev.siphash.collect;
 
-import dev.siphash.Funnel;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
@@ -10,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored form of every collection here: its funnel, its size, and its keys, each with its value if it has one.
+ * The stored form of every collection here: its policy, its size, and its keys, each with its value if it has one.
  *
  * <p>Keys are placed as they are read, so that an owner's {@code readObject} finds its collection filled. But in a
  * cyclic graph a key's fields, or the funnel's, may not be set yet, and the key then hashes wrongly, throws, or passes
@@ -22,21 +21,10 @@ final class SerialForm {
     /** A stream chooses its funnel, and could choose one that tells no keys apart. */
     private static final int MAX_KEYS_IN_A_BUCKET = 256;
 
-    private static final int STANDARD_FUNNEL = 0;
-    private static final int IGNORING_ASCII_CASE = 1;
-    private static final int OWN_FUNNEL = 2;
-
     private SerialForm() {}
 
     static void write(ObjectOutputStream out, OrderedTable<?, ?> table) throws IOException {
-        if (table.funnel == KeyHashing.STANDARD) {
-            out.writeByte(STANDARD_FUNNEL);
-        } else if (table.funnel == AsciiCase.FUNNEL) {
-            out.writeByte(IGNORING_ASCII_CASE);
-        } else {
-            out.writeByte(OWN_FUNNEL);
-            out.writeObject(table.funnel);
-        }
+        table.policy.write(out);
         int modCount = table.modCount();
         out.writeInt(table.size());
         for (int position = table.first(); position >= 0; position = table.after(position)) {
@@ -49,28 +37,14 @@ final class SerialForm {
         }
     }
 
-    static Funnel<Object> readFunnel(ObjectInputStream in) throws IOException, ClassNotFoundException {
-        int kind = in.readByte();
-        if (kind == STANDARD_FUNNEL) {
-            return KeyHashing.STANDARD;
-        }
-        if (kind == IGNORING_ASCII_CASE) {
-            return AsciiCase.FUNNEL;
-        }
-        if (kind == OWN_FUNNEL && in.readObject() instanceof Funnel<?> funnel) {
-            return KeyHashing.erase(funnel);
-        }
-        throw new InvalidObjectException("The stream has no funnel where one belongs");
-    }
-
-    /** Reads what follows the funnel. */
+    /** Reads what follows the policy. */
     static void read(ObjectInputStream in, OrderedTable<?, ?> target) throws IOException, ClassNotFoundException {
         @SuppressWarnings("unchecked") // A stream's types cannot be checked.
         var table = (OrderedTable<Object, Object>) target;
         readEntries(in, table);
         afterTheGraph(in, () -> {
             if (!findsItsKeys(table)) {
-                var entries = new OrderedTable<Object, Object>(table.funnel, table.hasValues());
+                var entries = new OrderedTable<Object, Object>(table.policy, table.hasValues());
                 placeAll(table, entries);
                 table.clear();
                 placeAll(entries, table);
@@ -79,7 +53,7 @@ final class SerialForm {
     }
 
     /**
-     * Reads what follows the funnel. The entries pass through a table, which can see a flood.
+     * Reads what follows the policy. The entries pass through a table, which can see a flood.
      *
      * @param present the value of every key, or null if the stream has values
      */
@@ -87,7 +61,7 @@ final class SerialForm {
             throws IOException, ClassNotFoundException {
         @SuppressWarnings("unchecked") // A stream's types cannot be checked.
         var map = (ConcurrentSipHashMap<Object, Object>) target;
-        var table = new OrderedTable<Object, Object>(map.placement.funnel, present == null);
+        var table = new OrderedTable<Object, Object>(map.placement.policy, present == null);
         boolean placed = readEntries(in, table);
         for (int position = table.first(); position >= 0; position = table.after(position)) {
             Object key = table.keyAt(position);
@@ -95,11 +69,11 @@ final class SerialForm {
             if (key == null || value == null) {
                 throw new InvalidObjectException("The stream has a null for a concurrent collection");
             }
-            map.map.put(placed ? map.placement.toStore(key) : new HashedKey(key, position, table.funnel), value);
+            map.map.put(placed ? map.placement.toStore(key) : new HashedKey(key, position, table.policy), value);
         }
         afterTheGraph(in, () -> {
             if (!placed || !map.keySet().stream().allMatch(map::containsKey)) {
-                SipHashMap<Object, Object> entries = new SipHashMap<>(map.placement.funnel);
+                SipHashMap<Object, Object> entries = new SipHashMap<>(map.placement.policy, 0);
                 for (Map.Entry<Object, Object> entry : map.entrySet()) {
                     place(entries.table, entry.getKey(), entry.getValue());
                 }

@@ -57,7 +57,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
 
     /** Makes an empty map for the keys that {@link Funnel#standard()} takes. */
     public SipHashMap() {
-        this(KeyHashing.STANDARD, 0);
+        this(KeyPolicy.STANDARD, 0);
     }
 
     /**
@@ -67,7 +67,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      * @throws IllegalArgumentException if the size is negative
      */
     public SipHashMap(int expectedSize) {
-        this(KeyHashing.STANDARD, expectedSize);
+        this(KeyPolicy.STANDARD, expectedSize);
     }
 
     /**
@@ -86,7 +86,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      *     case; adding a key of a wider type than the source's may then throw {@link ClassCastException}
      */
     public SipHashMap(Map<? extends K, ? extends V> source) {
-        this(KeyHashing.funnelOf(source), 0);
+        this(KeyPolicy.of(source), 0);
         table.reserve(source.size());
         putAll(source);
     }
@@ -99,7 +99,11 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      * @throws IllegalArgumentException if the size is negative
      */
     public SipHashMap(Funnel<? super K> funnel, int expectedSize) {
-        table = new OrderedTable<>(KeyHashing.erase(funnel), true, expectedSize, OrderedTable.MAX_CAPACITY);
+        this(KeyPolicy.strict(funnel), expectedSize);
+    }
+
+    SipHashMap(KeyPolicy policy, int expectedSize) {
+        table = new OrderedTable<>(policy, true, expectedSize, OrderedTable.MAX_CAPACITY);
     }
 
     /**
@@ -119,7 +123,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      * @return the map
      */
     public static <V extends @Nullable Object> SipHashMap<String, V> ignoringAsciiCase() {
-        return new SipHashMap<>(AsciiCase.FUNNEL);
+        return new SipHashMap<>(KeyPolicy.ASCII_CASE, 0);
     }
 
     /** {@return an unmodifiable copy of the eldest entry, or null if the map is empty} */
@@ -359,8 +363,8 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      */
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
-        table = new OrderedTable<>(KeyHashing.STANDARD, true); // The funnel may lead back here.
-        table = new OrderedTable<>(SerialForm.readFunnel(in), true);
+        table = new OrderedTable<>(KeyPolicy.STANDARD, true); // The funnel may lead back here.
+        table = new OrderedTable<>(KeyPolicy.read(in), true);
         SerialForm.read(in, table);
     }
 }

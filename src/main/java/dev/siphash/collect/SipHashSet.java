@@ -28,7 +28,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
 
     /** Makes an empty set for the values that {@link Funnel#standard()} takes. */
     public SipHashSet() {
-        this(KeyHashing.STANDARD, 0);
+        this(KeyPolicy.STANDARD, 0);
     }
 
     /**
@@ -38,7 +38,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      * @throws IllegalArgumentException if the size is negative
      */
     public SipHashSet(int expectedSize) {
-        this(KeyHashing.STANDARD, expectedSize);
+        this(KeyPolicy.STANDARD, expectedSize);
     }
 
     /**
@@ -57,7 +57,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      *     funnel is kept, as in {@link SipHashMap#SipHashMap(java.util.Map)}
      */
     public SipHashSet(Collection<? extends E> source) {
-        this(KeyHashing.funnelOf(source), 0);
+        this(KeyPolicy.of(source), 0);
         table.reserve(source.size());
         addAll(source);
     }
@@ -70,12 +70,16 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      * @throws IllegalArgumentException if the size is negative
      */
     public SipHashSet(Funnel<? super E> funnel, int expectedSize) {
-        table = new OrderedTable<>(KeyHashing.erase(funnel), false, expectedSize, OrderedTable.MAX_CAPACITY);
+        this(KeyPolicy.strict(funnel), expectedSize);
+    }
+
+    SipHashSet(KeyPolicy policy, int expectedSize) {
+        table = new OrderedTable<>(policy, false, expectedSize, OrderedTable.MAX_CAPACITY);
     }
 
     /** {@return an empty set that treats strings as {@link SipHashMap#ignoringAsciiCase()} treats its keys} */
     public static SipHashSet<String> ignoringAsciiCase() {
-        return new SipHashSet<>(AsciiCase.FUNNEL);
+        return new SipHashSet<>(KeyPolicy.ASCII_CASE, 0);
     }
 
     @Override
@@ -160,8 +164,8 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      */
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
-        table = new OrderedTable<>(KeyHashing.STANDARD, false); // The funnel may lead back here.
-        table = new OrderedTable<>(SerialForm.readFunnel(in), false);
+        table = new OrderedTable<>(KeyPolicy.STANDARD, false); // The funnel may lead back here.
+        table = new OrderedTable<>(KeyPolicy.read(in), false);
         SerialForm.read(in, table);
     }
 }

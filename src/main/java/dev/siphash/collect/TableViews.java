@@ -3,7 +3,6 @@ package dev.siphash.collect;
 import static dev.siphash.collect.OrderedTable.ABSENT;
 import static java.util.Objects.requireNonNull;
 
-import dev.siphash.Funnel;
 import java.util.AbstractCollection;
 import java.util.AbstractSet;
 import java.util.BitSet;
@@ -59,7 +58,7 @@ final class TableViews {
 
         @Override
         public boolean removeAll(Collection<?> others) {
-            if (KeyHashing.mayAsk(others, table.funnel)) {
+            if (table.policy.mayAsk(others)) {
                 return super.removeAll(others);
             }
             int before = size();
@@ -71,7 +70,7 @@ final class TableViews {
 
         @Override
         public boolean retainAll(Collection<?> others) {
-            if (KeyHashing.mayAsk(others, table.funnel)) {
+            if (table.policy.mayAsk(others)) {
                 return super.retainAll(others);
             }
             BitSet kept = new BitSet();
@@ -106,7 +105,7 @@ final class TableViews {
     }
 
     static final class Keys<K extends @Nullable Object, V extends @Nullable Object> extends SetView<K, V, K>
-            implements KeyHashing.KeyView {
+            implements KeyPolicy.KeyView {
         Keys(OrderedTable<K, V> table) {
             super(table);
         }
@@ -122,8 +121,8 @@ final class TableViews {
         }
 
         @Override
-        public Funnel<Object> funnel() {
-            return table.funnel;
+        public KeyPolicy policy() {
+            return table.policy;
         }
     }
 

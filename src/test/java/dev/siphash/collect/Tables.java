@@ -1,6 +1,5 @@
 package dev.siphash.collect;
 
-import dev.siphash.Funnel;
 import java.lang.reflect.Field;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -88,7 +87,7 @@ public final class Tables {
 
     static SipHashSet<Object> setOfAtMost(int capacity) {
         SipHashSet<Object> set = new SipHashSet<>();
-        set.table = new OrderedTable<>(Funnel.standard(), false, 0, capacity);
+        set.table = new OrderedTable<>(KeyPolicy.STANDARD, false, 0, capacity);
         return set;
     }
 
