@@ -29,10 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class Sink {
     private static final ScratchPool<Framer> FRAMERS = new ScratchPool<>(() -> new Framer(Sink::new));
 
-    static {
-        Framer.findBehindSinksWith(Sink::framer);
-    }
-
     private final Framer framer;
 
     private Sink(Framer framer) {

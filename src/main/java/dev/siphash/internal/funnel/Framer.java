@@ -33,9 +33,6 @@ public final class Framer extends Scratch {
     /** Thread ids are positive. */
     private static final long NOBODY = 0;
 
-    @SuppressWarnings("NullAway.Init") // Set before the first sink exists.
-    private static Function<Sink, Framer> behindSink;
-
     /** The caller starts this before {@link #putWhole}. */
     public final Accumulator message = new Accumulator();
 
@@ -51,15 +48,6 @@ public final class Framer extends Scratch {
 
     public Framer(Function<Framer, Sink> newSink) {
         sink = newSink.apply(this);
-    }
-
-    /** Lets this package reach the framer of a sink, which has no public way to it. */
-    public static void findBehindSinksWith(Function<Sink, Framer> function) {
-        behindSink = function;
-    }
-
-    static Framer behind(Sink sink) {
-        return behindSink.apply(sink);
     }
 
     /** Refuses a sink that was kept, even if another thread has since borrowed it. */
@@ -134,7 +122,9 @@ public final class Framer extends Scratch {
     }
 
     public <T> void put(@Nullable T value, Funnel<? super T> funnel) {
-        if (value == null) {
+        if (funnel instanceof Shortcut shortcut) {
+            shortcut.put(value, this);
+        } else if (value == null) {
             mark(NULL);
         } else {
             open(VALUE).describe(value, funnel);

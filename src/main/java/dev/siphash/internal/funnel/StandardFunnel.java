@@ -28,6 +28,13 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
 
     private final transient @Nullable Registry registry;
 
+    private final transient Shortcut shortcut = new Shortcut() {
+        @Override
+        void put(@Nullable Object value, Framer out) {
+            out.describe(value, StandardFunnel.this);
+        }
+    };
+
     private StandardFunnel(@Nullable Registry registry, boolean isLenient) {
         this.registry = registry;
         this.lenient = isLenient ? this : new StandardFunnel(registry, true);
@@ -40,7 +47,7 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
 
     @Override
     public void funnel(@Nullable Object value, Sink sink) {
-        put(value, Framer.behind(sink));
+        shortcut.funnel(value, sink);
     }
 
     void put(@Nullable Object value, Framer out) {
