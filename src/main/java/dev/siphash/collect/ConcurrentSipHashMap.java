@@ -23,15 +23,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A concurrent hash map that stays fast whatever keys an attacker chooses.
  *
- * <p>It takes the keys that {@link SipHashMap} does, and otherwise acts like the {@link ConcurrentHashMap} that it
+ * <p>It takes the keys that {@link SipHashMap} does, and otherwise acts like the {@link ConcurrentHashMap}s that it
  * wraps: the {@code compute} and {@code merge} methods are atomic, iterators are weakly consistent and in no fixed
  * order, and null keys and values are refused. It is serializable if its keys, values and funnel are. Its views cannot
  * be added to, and are not meant to be serialized.
  *
- * <p><b>The guarantee.</b> Under the standard funnel, whichever of {@code String}, {@code Long}, {@code Integer} and
- * {@code UUID} is added first is placed by its {@code hashCode}, and such keys that collide are kept in a balanced
- * tree, so an operation examines a number of them that is logarithmic in the size. Every other key is placed by
- * SipHash, under a secret of this map's own.
+ * <p><b>The guarantee.</b> Under the standard funnel, and in a map {@linkplain #forAnyKey() for any key}, whichever of
+ * {@code String}, {@code Long}, {@code Integer} and {@code UUID} is added first is placed by its {@code hashCode}. Such
+ * keys that collide are kept in a balanced tree, so an operation examines a number of them that is logarithmic in the
+ * size, except that a read goes through them one by one for as long as a writer is rebalancing that tree. Every other
+ * key is placed by SipHash, under a secret of this map's own.
  *
  * <p>As in the JDK, a mapping function must not change the map. A nested {@code computeIfAbsent} fails only when the
  * two keys share a bucket, and so may pass a test and fail now and then.
@@ -43,13 +44,12 @@ import org.jspecify.annotations.Nullable;
 public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>, Serializable {
     private static final long serialVersionUID = 1;
 
-    // These would be final, but that deserialization sets them.
-    transient ConcurrentPlacement placement;
-    transient ConcurrentHashMap<Object, V> map;
+    // This would be final, but that deserialization sets it.
+    transient ConcurrentPlacement<V> placement;
 
     /** Makes an empty map for the keys that {@link Funnel#standard()} takes. */
     public ConcurrentSipHashMap() {
-        this(KeyPolicy.STANDARD, new ConcurrentHashMap<>());
+        this(KeyPolicy.STANDARD, 0);
     }
 
     /**
@@ -63,18 +63,18 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     /**
-     * Makes an empty map for keys of any type.
+     * Makes an empty map for the keys that a funnel takes.
      *
      * @param funnel puts the fields that a key's {@code equals} compares; many threads may call it at once
      */
     public ConcurrentSipHashMap(Funnel<? super K> funnel) {
-        this(KeyPolicy.strict(funnel), new ConcurrentHashMap<>());
+        this(KeyPolicy.strict(funnel), 0);
     }
 
     /**
      * Copies a map. The copy shares no secret with it.
      *
-     * @param source the entries; if it is one of this package's maps, its funnel is kept, as in {@link
+     * @param source the entries; if it is one of this package's maps, its policy is kept, as in {@link
      * SipHashMap#SipHashMap(Map)}
      */
     public ConcurrentSipHashMap(Map<? extends K, ? extends V> source) {
@@ -83,7 +83,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     /**
-     * Makes an empty map for keys of any type.
+     * Makes an empty map for the keys that a funnel takes.
      *
      * @param funnel puts the fields that a key's {@code equals} compares; many threads may call it at once
      * @param expectedSize how many entries it holds before it has to grow
@@ -94,13 +94,35 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     ConcurrentSipHashMap(KeyPolicy policy, int expectedSize) {
-        this(policy, new ConcurrentHashMap<>(OrderedTable.checkExpectedSize(expectedSize)));
+        placement = new ConcurrentPlacement<>(policy, expectedSize);
+        VarHandle.releaseFence(); // As after a final field.
     }
 
-    private ConcurrentSipHashMap(KeyPolicy policy, ConcurrentHashMap<Object, V> map) {
-        this.placement = new ConcurrentPlacement(policy);
-        this.map = map;
-        VarHandle.releaseFence(); // As after final fields.
+    /**
+     * Makes an empty map that takes every key that {@code ConcurrentHashMap} does. It places them as a keyed
+     * {@link SipHashMap#forAnyKey()} would, with the same limit of 256, apart from one class as described above. For a
+     * set, pass it to {@link java.util.Collections#newSetFromMap}.
+     *
+     * @param <K> the type of key
+     * @param <V> the type of value
+     * @return the map
+     */
+    public static <K, V> ConcurrentSipHashMap<K, V> forAnyKey() {
+        return new ConcurrentSipHashMap<>(KeyPolicy.ANY_KEY, 0);
+    }
+
+    /**
+     * As {@link #forAnyKey()}, with a funnel to tell colliding keys apart. A key on which it throws is placed by its
+     * {@code hashCode} alone.
+     *
+     * @param <K> the type of key
+     * @param <V> the type of value
+     * @param funnel puts the fields that a key's {@code equals} compares, or some of them; many threads may call it at
+     *     once
+     * @return the map
+     */
+    public static <K, V> ConcurrentSipHashMap<K, V> forAnyKey(Funnel<? super K> funnel) {
+        return new ConcurrentSipHashMap<>(KeyPolicy.anyKey(funnel), 0);
     }
 
     /**
@@ -113,7 +135,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     /**
-     * {@return an empty concurrent, serializable set for elements of any type}
+     * {@return an empty concurrent, serializable set for the values that a funnel takes}
      *
      * @param <K> the type of element
      * @param funnel puts the fields that an element's {@code equals} compares; many threads may call it at once
@@ -124,7 +146,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     @Override
     public int size() {
-        return map.size();
+        return (int) Math.min(placement.bare.mappingCount() + placement.wrapped.mappingCount(), Integer.MAX_VALUE);
     }
 
     @Override
@@ -134,82 +156,101 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     @Override
     public boolean containsValue(Object value) {
-        return map.containsValue(value);
+        return placement.bare.containsValue(value) || placement.wrapped.containsValue(value);
     }
 
     @Override
     public @Nullable V get(Object key) {
-        return placement.get(map, key);
+        return placement.find(key, false);
     }
 
     @Override
     public @Nullable V put(K key, V value) {
-        return map.put(placement.toStore(key), value);
+        return placement.put(placement.toStore(key), value, true);
     }
 
     @Override
     public @Nullable V putIfAbsent(K key, V value) {
-        return map.putIfAbsent(placement.toStore(key), value);
+        return placement.put(placement.toStore(key), value, false);
     }
 
     @Override
     public @Nullable V remove(Object key) {
-        return map.remove(placement.toFind(key));
+        return placement.find(key, true);
     }
 
     @Override
     public boolean remove(Object key, @Nullable Object value) {
-        return map.remove(placement.toFind(key), value);
+        Object stored = placement.toFind(key);
+        return placement.home(stored).remove(stored, value);
     }
 
     @Override
     public @Nullable V replace(K key, V value) {
-        return map.replace(placement.toFind(key), value);
+        Object stored = placement.toFind(key);
+        return placement.home(stored).replace(stored, value);
     }
 
     @Override
     public boolean replace(K key, V oldValue, V newValue) {
-        return map.replace(placement.toFind(key), oldValue, newValue);
+        Object stored = placement.toFind(key);
+        return placement.home(stored).replace(stored, oldValue, newValue);
     }
 
     @Override
     public @Nullable V computeIfAbsent(K key, Function<? super K, ? extends @Nullable V> function) {
         requireNonNull(function, "function");
-        return map.computeIfAbsent(placement.toStore(key), unused -> function.apply(key));
+        Object stored = placement.toStore(key);
+        if (!(stored instanceof HashedKey.Counting counting)) {
+            return placement.home(stored).computeIfAbsent(stored, unused -> function.apply(key));
+        }
+        V present = HashedKey.find(placement.wrapped, key, counting.hash, false); // Takes no lock.
+        return present != null ? present : placement.compute(stored, old -> old != null ? old : function.apply(key));
     }
 
     @Override
     public @Nullable V computeIfPresent(K key, BiFunction<? super K, ? super V, ? extends @Nullable V> function) {
         requireNonNull(function, "function");
-        return map.computeIfPresent(placement.toFind(key), (unused, old) -> function.apply(key, old));
+        Object stored = placement.toFind(key);
+        return placement.home(stored).computeIfPresent(stored, (unused, old) -> function.apply(key, old));
     }
 
     @Override
     public @Nullable V compute(K key, BiFunction<? super K, ? super @Nullable V, ? extends @Nullable V> function) {
         requireNonNull(function, "function");
-        return map.compute(placement.toStore(key), (unused, old) -> function.apply(key, old));
+        return placement.compute(placement.toStore(key), old -> function.apply(key, old));
     }
 
     @Override
     public @Nullable V merge(K key, V value, BiFunction<? super V, ? super V, ? extends @Nullable V> function) {
-        return map.merge(placement.toStore(key), value, function);
+        requireNonNull(value, "value");
+        requireNonNull(function, "function");
+        Object stored = placement.toStore(key);
+        return stored instanceof HashedKey.Counting
+                ? placement.compute(stored, old -> old == null ? value : function.apply(old, value))
+                : placement.home(stored).merge(stored, value, function);
     }
 
     @Override
     public void forEach(BiConsumer<? super K, ? super V> action) {
         requireNonNull(action, "action");
-        map.forEach((stored, value) -> action.accept(unwrap(stored), value));
+        BiConsumer<Object, V> onStored = (stored, value) -> action.accept(unwrap(stored), value);
+        placement.bare.forEach(onStored);
+        placement.wrapped.forEach(onStored);
     }
 
     @Override
     public void replaceAll(BiFunction<? super K, ? super V, ? extends V> function) {
         requireNonNull(function, "function");
-        map.replaceAll((stored, value) -> function.apply(unwrap(stored), value));
+        BiFunction<Object, V, V> onStored = (stored, value) -> function.apply(unwrap(stored), value);
+        placement.bare.replaceAll(onStored);
+        placement.wrapped.replaceAll(onStored);
     }
 
     @Override
     public void clear() {
-        map.clear();
+        placement.bare.clear();
+        placement.wrapped.clear();
     }
 
     @Override
@@ -219,7 +260,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     @Override
     public Collection<V> values() {
-        return map.values();
+        return new ConcurrentViews.Values<>(this);
     }
 
     @Override
@@ -232,8 +273,8 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      *
      * @param out the stream
      * @throws IOException if the stream fails, or something is not serializable
-     * @serialData a byte for the funnel (0 standard, 1 ignoring ASCII case, 2 the object that follows), the size as an
-     *     {@code int}, and then each key and its value
+     * @serialData a byte for the policy (0 standard, 1 ignoring ASCII case, 2 the funnel that follows, 3 any key, 4 any
+     *     key and the funnel that follows), the size as an {@code int}, and then each key and its value
      */
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();
@@ -249,9 +290,8 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      */
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
-        map = new ConcurrentHashMap<>();
-        placement = new ConcurrentPlacement(KeyPolicy.STANDARD); // The funnel may lead back here.
-        placement = new ConcurrentPlacement(KeyPolicy.read(in));
+        placement = new ConcurrentPlacement<>(KeyPolicy.STANDARD, 0); // The funnel may lead back here.
+        placement = new ConcurrentPlacement<>(KeyPolicy.read(in), 0);
         SerialForm.read(in, this, null);
     }
 }

@@ -3,21 +3,62 @@ package dev.siphash.collect;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.internal.funnel.UnsupportedValueException;
+import java.util.AbstractCollection;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The keys and entries of a {@link ConcurrentSipHashMap}, unwrapped. */
+/** The keys, values and entries of a {@link ConcurrentSipHashMap}, unwrapped. */
 final class ConcurrentViews {
     private ConcurrentViews() {}
+
+    /** Spares an entry whose value another thread replaced after the filter saw it. */
+    private static <V> boolean removeStored(ConcurrentPlacement<V> placement, Predicate<Map.Entry<Object, V>> filter) {
+        boolean changed = placement.bare.entrySet().removeIf(filter);
+        return placement.wrapped.entrySet().removeIf(filter) || changed;
+    }
+
+    /** Goes through the bare keys' entries, and then the wrapped keys'. */
+    private static final class Walk<V, T> implements Iterator<T> {
+        private final Iterator<Map.Entry<Object, V>> wrapped;
+        private final Function<Map.Entry<Object, V>, T> unwrap;
+        private Iterator<Map.Entry<Object, V>> current;
+
+        Walk(ConcurrentPlacement<V> placement, Function<Map.Entry<Object, V>, T> unwrap) {
+            this.current = placement.bare.entrySet().iterator();
+            this.wrapped = placement.wrapped.entrySet().iterator();
+            this.unwrap = unwrap;
+        }
+
+        @Override
+        public boolean hasNext() {
+            return current.hasNext() || wrapped.hasNext();
+        }
+
+        @Override
+        public T next() {
+            if (!current.hasNext() && wrapped.hasNext()) {
+                current = wrapped;
+            }
+            return unwrap.apply(current.next());
+        }
+
+        @Override
+        public void remove() {
+            current.remove();
+        }
+    }
 
     private abstract static class SetView<K, V, T> extends AbstractSet<T> {
         final ConcurrentSipHashMap<K, V> owner;
@@ -51,12 +92,21 @@ final class ConcurrentViews {
             if (owner.placement.policy.mayAsk(others)) {
                 return super.retainAll(others);
             }
-            Map<@Nullable Object, List<Object>> byKey = new SipHashMap<>(owner.placement.policy, 0);
+            Deque<Object> presentFirst = new ArrayDeque<>(); // So that absent ones cannot use up a limit of 256.
             for (Object element : others) {
+                Object key = keyOf(element);
+                if (key != null && owner.containsKey(key)) {
+                    presentFirst.addFirst(element);
+                } else if (key != null) {
+                    presentFirst.addLast(element); // Another thread may add it meanwhile.
+                }
+            }
+            Map<@Nullable Object, List<Object>> byKey = new SipHashMap<>(owner.placement.policy, 0);
+            for (Object element : presentFirst) {
                 try {
                     byKey.computeIfAbsent(keyOf(element), key -> new ArrayList<>(1))
                             .add(element);
-                } catch (UnsupportedValueException | ClassCastException cannotBeInTheMap) {
+                } catch (UnsupportedValueException | ClassCastException | TooManyCollisionsException notInTheMap) {
                     // So it retains nothing.
                 }
             }
@@ -76,23 +126,7 @@ final class ConcurrentViews {
 
         @Override
         public Iterator<T> iterator() {
-            Iterator<Map.Entry<Object, V>> stored = owner.map.entrySet().iterator();
-            return new Iterator<>() {
-                @Override
-                public boolean hasNext() {
-                    return stored.hasNext();
-                }
-
-                @Override
-                public T next() {
-                    return unwrap(stored.next());
-                }
-
-                @Override
-                public void remove() {
-                    stored.remove();
-                }
-            };
+            return new Walk<>(owner.placement, this::unwrap);
         }
 
         /** Concurrent and so not sized: a stream would fail if the size changed under it. */
@@ -162,7 +196,7 @@ final class ConcurrentViews {
 
                 @Override
                 public V setValue(V value) {
-                    owner.map.put(stored.getKey(), value);
+                    owner.placement.put(owner.placement.toStoreAgain(stored.getKey()), value, true);
                     return super.setValue(value);
                 }
             };
@@ -183,11 +217,65 @@ final class ConcurrentViews {
                     && owner.remove(entry.getKey(), entry.getValue());
         }
 
-        /** Spares an entry whose value another thread replaced after the filter saw it. */
         @Override
         public boolean removeIf(Predicate<? super Map.Entry<K, V>> filter) {
             requireNonNull(filter, "filter");
-            return owner.map.entrySet().removeIf(stored -> filter.test(unwrap(stored)));
+            return removeStored(owner.placement, stored -> filter.test(unwrap(stored)));
+        }
+    }
+
+    static final class Values<V> extends AbstractCollection<V> {
+        private final ConcurrentSipHashMap<?, V> owner;
+
+        Values(ConcurrentSipHashMap<?, V> owner) {
+            this.owner = owner;
+        }
+
+        @Override
+        public int size() {
+            return owner.size();
+        }
+
+        @Override
+        public boolean contains(Object value) {
+            return owner.containsValue(value);
+        }
+
+        @Override
+        public boolean remove(@Nullable Object value) {
+            return value != null && super.remove(value);
+        }
+
+        @Override
+        public boolean removeIf(Predicate<? super V> filter) {
+            requireNonNull(filter, "filter");
+            return removeStored(owner.placement, stored -> filter.test(stored.getValue()));
+        }
+
+        @Override
+        public void clear() {
+            owner.clear();
+        }
+
+        @Override
+        public Iterator<V> iterator() {
+            return new Walk<>(owner.placement, Map.Entry::getValue);
+        }
+
+        @Override
+        public Spliterator<V> spliterator() {
+            return Spliterators.spliterator(this, Spliterator.CONCURRENT | Spliterator.NONNULL);
+        }
+
+        /** The JDK's map keeps one view, which equals itself. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Values<?> values && values.owner == owner;
+        }
+
+        @Override
+        public int hashCode() {
+            return System.identityHashCode(owner);
         }
     }
 }

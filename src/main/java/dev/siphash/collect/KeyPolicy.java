@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
 import dev.siphash.SipHashKey;
+import dev.siphash.internal.funnel.AnyKeyFunnel;
 import dev.siphash.internal.funnel.Lookups;
 import dev.siphash.internal.funnel.QuickKeys;
 import dev.siphash.internal.funnel.UnsupportedValueException;
@@ -12,6 +13,7 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +22,12 @@ import org.jspecify.annotations.Nullable;
  * {@code hashCode}, and how to say so in a stream. It is immutable and holds no secret, so a copy shares it.
  */
 final class KeyPolicy {
-    /** What {@link #hashToFind} returns for a key that the collection cannot hold. No {@code int} equals it. */
-    static final long UNSUPPORTED = Long.MIN_VALUE;
+    /** What {@link #hashToFind} returns for a key that the collection cannot hold. A hash is never negative. */
+    static final int UNSUPPORTED = -1;
 
     static final KeyPolicy STANDARD = new KeyPolicy(Kind.STANDARD, Funnel.standard());
     static final KeyPolicy ASCII_CASE = new KeyPolicy(Kind.ASCII_CASE, new AsciiCase());
+    static final KeyPolicy ANY_KEY = new KeyPolicy(Kind.ANY_KEY, Funnel.standard());
 
     // The commonest keys skip the framing. These masks keep apart two of them that have the same bytes.
     private static final int STRING_MASK = 0x55555555;
@@ -34,7 +37,9 @@ final class KeyPolicy {
     private enum Kind {
         STANDARD(0),
         ASCII_CASE(1),
-        OWN_FUNNEL(2);
+        OWN_FUNNEL(2),
+        ANY_KEY(3),
+        ANY_KEY_OWN_FUNNEL(4);
 
         /** Stored streams hold this, so it cannot change. */
         final int stored;
@@ -45,17 +50,30 @@ final class KeyPolicy {
     }
 
     private final Kind kind;
+    private final boolean takesAnyKey;
+
+    /** As it was given. */
     private final Funnel<Object> funnel;
+
+    /** Gives the same bytes for each key that the collection takes, and seldom throws for any other. */
+    private final Funnel<Object> tolerant;
 
     @SuppressWarnings("unchecked") // A key of another type ends in a ClassCastException, which lookups expect.
     private KeyPolicy(Kind kind, Funnel<?> funnel) {
         this.kind = kind;
         this.funnel = (Funnel<Object>) requireNonNull(funnel, "funnel");
+        this.takesAnyKey = kind == Kind.ANY_KEY || kind == Kind.ANY_KEY_OWN_FUNNEL;
+        this.tolerant = takesAnyKey ? new AnyKeyFunnel(this.funnel, type -> {}) : Lookups.lenient(this.funnel);
     }
 
     /** The policy that refuses a key which the funnel cannot take. */
     static KeyPolicy strict(Funnel<?> funnel) {
         return funnel == Funnel.standard() ? STANDARD : new KeyPolicy(Kind.OWN_FUNNEL, funnel);
+    }
+
+    /** The policy that takes every key, and has the funnel tell apart as many as it can. */
+    static KeyPolicy anyKey(Funnel<?> funnel) {
+        return funnel == Funnel.standard() ? ANY_KEY : new KeyPolicy(Kind.ANY_KEY_OWN_FUNNEL, funnel);
     }
 
     /** The policy for a copy of a map or collection. */
@@ -80,27 +98,35 @@ final class KeyPolicy {
         if (stored == Kind.ASCII_CASE.stored) {
             return ASCII_CASE;
         }
-        if (stored == Kind.OWN_FUNNEL.stored && in.readObject() instanceof Funnel<?> funnel) {
-            return strict(funnel);
+        if (stored == Kind.ANY_KEY.stored) {
+            return ANY_KEY;
+        }
+        boolean isStrict = stored == Kind.OWN_FUNNEL.stored;
+        if ((isStrict || stored == Kind.ANY_KEY_OWN_FUNNEL.stored) && in.readObject() instanceof Funnel<?> funnel) {
+            return isStrict ? strict(funnel) : anyKey(funnel);
         }
         throw new InvalidObjectException("The stream has no funnel where one belongs");
     }
 
     void write(ObjectOutputStream out) throws IOException {
         out.writeByte(kind.stored);
-        if (kind == Kind.OWN_FUNNEL) {
+        if (kind == Kind.OWN_FUNNEL || kind == Kind.ANY_KEY_OWN_FUNNEL) {
             out.writeObject(funnel);
         }
     }
 
-    /** Whether any key may be placed by its {@code hashCode}. */
+    boolean takesAnyKey() {
+        return takesAnyKey;
+    }
+
+    /** Whether some keys may be placed by their {@code hashCode}. */
     boolean trustsHashCodes() {
-        return kind == Kind.STANDARD;
+        return takesAnyKey || kind == Kind.STANDARD;
     }
 
     /** Whether keys of this class may be. */
     boolean trustsHashCodeOf(Class<?> type) {
-        return kind == Kind.STANDARD && QuickKeys.isQuick(type);
+        return takesAnyKey || (kind == Kind.STANDARD && QuickKeys.isQuick(type));
     }
 
     /** Whether two objects are one key. */
@@ -118,25 +144,67 @@ final class KeyPolicy {
         return others instanceof Set && kind != Kind.ASCII_CASE;
     }
 
-    /** The keyed hash of a key. Throws what the funnel does. */
+    /** The keyed hash of a key under a strict policy, with all 32 bits. Throws what the funnel does. */
     int hash(SipHashKey secret, Object key) {
         return hash(secret, key, funnel);
     }
 
-    /** As {@link #hash}, for lookups, which may pass any object. */
-    long hashToFind(SipHashKey secret, Object key) {
+    /** The keyed hash of a key that may be about to be added. */
+    int hashToStore(SipHashKey secret, Object key) {
+        if (takesAnyKey) {
+            return hashAnyKey(secret, key);
+        }
+        try {
+            return hash(secret, key, funnel) >>> 1;
+        } catch (UnsupportedValueException e) {
+            throw e.orElse("Or make the table with forAnyKey(), which takes every key that HashMap does");
+        }
+    }
+
+    /** As {@link #hashToStore}, for lookups, which may pass any object. */
+    int hashToFind(SipHashKey secret, Object key) {
+        if (takesAnyKey) {
+            return hashAnyKey(secret, key);
+        }
         if (kind == Kind.ASCII_CASE && !(key instanceof String)) {
             return UNSUPPORTED;
         }
         try {
-            return hash(secret, key, Lookups.lenient(funnel));
+            return hash(secret, key, tolerant) >>> 1;
         } catch (UnsupportedValueException | ClassCastException e) {
             return UNSUPPORTED;
         }
     }
 
+    /** The refusal of a key. It names the classes in the key that the funnel does not know, or else the key's own. */
+    TooManyCollisionsException tooManyLike(Object key) {
+        Set<Class<?>> opaque = new LinkedHashSet<>();
+        RuntimeException failure = null;
+        try {
+            SipHashKey.of(0, 0).hash(key, new AnyKeyFunnel(funnel, opaque::add));
+        } catch (RuntimeException e) {
+            failure = e;
+        }
+        opaque.removeIf(Class::isArray);
+        return new TooManyCollisionsException(
+                key.getClass(), opaque.isEmpty() ? Set.of(key.getClass()) : opaque, failure);
+    }
+
+    /**
+     * A key that the funnel fails on is placed by its {@code hashCode} alone, as every equal key will be. It may have
+     * come in while the table was quick, and would otherwise stop it from ever turning.
+     */
+    private int hashAnyKey(SipHashKey secret, Object key) {
+        try {
+            return hash(secret, key, tolerant) >>> 1;
+        } catch (RuntimeException e) {
+            AnyKeyFunnel.rethrowIfFromTheKey(e);
+            return (int) secret.hashInt(key.hashCode()) >>> 1;
+        }
+    }
+
     private int hash(SipHashKey secret, Object key, Funnel<Object> parts) {
-        if (kind == Kind.STANDARD) {
+        if (kind == Kind.STANDARD || kind == Kind.ANY_KEY) {
             if (key instanceof String text) {
                 return (int) secret.hashUtf8(text) ^ STRING_MASK;
             }

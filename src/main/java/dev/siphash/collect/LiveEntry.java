@@ -8,16 +8,16 @@ import org.jspecify.annotations.Nullable;
 final class LiveEntry<K extends @Nullable Object, V extends @Nullable Object> implements Map.Entry<K, V> {
     private final OrderedTable<K, V> table;
     private final K key;
-    private final long serial;
-    private final int firstPosition;
-    private final int modCount;
+    private final int serial;
+    private int position;
+    private int modCount;
     private V lastSeen;
 
     LiveEntry(OrderedTable<K, V> table, int position) {
         this.table = table;
         this.key = table.keyAt(position);
         this.serial = table.serialAt(position);
-        this.firstPosition = position;
+        this.position = position;
         this.modCount = table.modCount();
         this.lastSeen = table.valueAt(position);
     }
@@ -29,8 +29,7 @@ final class LiveEntry<K extends @Nullable Object, V extends @Nullable Object> im
 
     @Override
     public V getValue() {
-        int position = locate();
-        if (position >= 0) {
+        if (locate()) {
             lastSeen = table.valueAt(position);
         }
         return lastSeen;
@@ -38,8 +37,7 @@ final class LiveEntry<K extends @Nullable Object, V extends @Nullable Object> im
 
     @Override
     public V setValue(V value) {
-        int position = locate();
-        V old = position < 0 ? lastSeen : table.setValueAt(position, value);
+        V old = locate() ? table.setValueAt(position, value) : lastSeen;
         lastSeen = value;
         return old;
     }
@@ -61,7 +59,12 @@ final class LiveEntry<K extends @Nullable Object, V extends @Nullable Object> im
         return key + "=" + getValue();
     }
 
-    private int locate() {
-        return modCount == table.modCount() ? firstPosition : table.positionOf(serial);
+    /** Brings the position up to date, and tells whether there is one. */
+    private boolean locate() {
+        if (position >= 0 && modCount != table.modCount()) {
+            position = table.relocate(position, serial, key);
+            modCount = table.modCount();
+        }
+        return position >= 0;
     }
 }

@@ -9,60 +9,61 @@ import org.jspecify.annotations.Nullable;
 /**
  * The hash table under {@link SipHashMap} and {@link SipHashSet}.
  *
- * <p>Entries lie in insertion order at <i>positions</i> of {@code keys}, {@code values} and {@code hashes}, and are
- * found through {@link Chains}. A method that seeks a position returns a negative number if there is none.
+ * <p>Entries lie in insertion order at <i>positions</i> of one array, each key beside its value, and are found through
+ * {@link Chains}. A method that seeks a position returns a negative number if there is none.
  *
  * <p><b>The bound.</b> No chain of a {@linkplain Placement quick} table is longer than {@link #CHAIN_LIMIT}. A bucket
  * is the top bits of a hash, so growing only splits chains. They get longer in two places, {@link #append} and a
- * {@link #rebuild} into fewer buckets, and each turns the table keyed instead of passing the limit.
+ * {@link #resize} into fewer buckets, and each turns the table keyed instead of passing the limit.
  *
- * <p>Removal leaves a <i>hole</i> (a null key). Both ends of a run of holes keep the run's length as their hash, so
- * iteration crosses it in one step. Only a rebuild closes holes and moves entries. What must follow an entry through
- * that holds its <i>serial</i>, the number of entries that were ever added before it.
+ * <p>Removal leaves a <i>hole</i> (a null key). Both ends of a run of holes keep the run's length as their link, so
+ * iteration crosses it in one step. {@link #closeHoles} moves entries down within the same arrays. What must follow an
+ * entry through that holds its <i>serial</i>, a number that no later entry gets.
  */
 final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object> extends Placement {
     static final int ABSENT = -1;
     static final int CHAIN_LIMIT = 16;
 
-    /** There are twice as many buckets, and no array has 2^31 elements. */
+    /** Each of the arrays then has about 2^30 elements, and none can have 2^31. */
     static final int MAX_CAPACITY = 1 << 29;
 
-    private static final int MIN_CAPACITY = 8;
+    private static final int MIN_CAPACITY = 12;
     private static final Object NULL_KEY = new Object();
 
     // Tables share these, which is safe only because they have no element to write to.
     private static final int[] NO_INTS = {};
-    private static final long[] NO_LONGS = {};
     private static final Object[] NO_OBJECTS = {};
 
-    private final boolean hasValues;
+    // The bytes among these keep the object to 64, which matters in a map of six.
     private final int minCapacity;
-    private final int maxCapacity;
+    private final byte maxCapacityBits;
 
-    private int[] heads = NO_INTS;
-    private int[] links = NO_INTS;
-    private int[] hashes = NO_INTS;
-    private @Nullable Object[] keys = NO_OBJECTS;
-    private @Nullable Object[] values = NO_OBJECTS;
+    /** 1 in a map, where a position is two elements, and 0 in a set. */
+    private final byte valueSlots;
+
+    private int[] index = NO_INTS;
+    private @Nullable Object[] entries = NO_OBJECTS;
+    private byte shift;
     private int end;
     private int size;
     private int modCount;
 
-    // These follow from the number of heads, but working them out would cost a tenth of a search.
-    private int shift;
-    private int lowBits;
+    /** The table shrinks when its size is under its capacity shifted right by this. */
+    private byte shrinkBits = 3;
 
-    /** The serials of the positions that were filled when holes were last closed. */
-    private long[] movedSerials = NO_LONGS;
+    /** A serial is a position plus this, plus any drift. */
+    private int serialOffset;
 
-    /** What each later position is short of its serial. */
-    private long serialOffset;
+    /** Zero but for entries that have moved, and not made until some do, unless the table was given a size. */
+    private int[] drift = NO_INTS;
 
+    /** Takes a power of two for the largest capacity. */
     OrderedTable(KeyPolicy policy, boolean hasValues, int expectedSize, int maxCapacity) {
         super(policy);
-        this.hasValues = hasValues;
-        this.maxCapacity = maxCapacity;
-        this.minCapacity = capacityFor(checkExpectedSize(expectedSize), MIN_CAPACITY, maxCapacity);
+        long roomy = checkExpectedSize(expectedSize) * 4L / 3 + 1; // So that keys can come and go without growing it.
+        this.valueSlots = (byte) (hasValues ? 1 : 0);
+        this.maxCapacityBits = (byte) Integer.numberOfTrailingZeros(maxCapacity);
+        this.minCapacity = expectedSize == 0 ? 0 : (int) Math.min(roomy, maxCapacity);
     }
 
     OrderedTable(KeyPolicy policy, boolean hasValues) {
@@ -80,8 +81,12 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return size;
     }
 
+    int capacity() {
+        return entries.length >> valueSlots;
+    }
+
     boolean hasValues() {
-        return hasValues;
+        return valueSlots != 0;
     }
 
     int modCount() {
@@ -96,29 +101,30 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** The position of any object. Writes nothing. */
     int find(@Nullable Object key) {
-        long hash = hashToFind(key);
-        return hash == KeyPolicy.UNSUPPORTED ? ABSENT : find(key, (int) hash);
+        int hash = hashToFind(key);
+        return hash < 0 ? ABSENT : find(key, hash);
     }
 
     /** The position of a key, or else a <i>miss</i>: the complement of the number of entries that were examined. */
     int find(@Nullable Object key, int hash) {
+        int[] index = this.index;
+        int shift = this.shift;
         int bucket = hash >>> shift;
-        if (bucket < 0 || bucket >= heads.length) { // Only with no heads. This form replaces the bounds check.
+        if (bucket < 0 || bucket >= index.length) { // Only with no index. This form replaces the bounds check.
             return ABSENT;
         }
         Object wanted = key == null ? NULL_KEY : key;
-        int head = heads[bucket];
-        // Steps past a wrong first entry without a branch, which would be mispredicted in every fifth search.
-        int isWrong = -((head ^ hash) & lowBits) >> 31;
-        int link = (head & ~isWrong) | links[(head & isWrong) >>> shift];
+        int head = index[bucket];
+        // Steps past a wrong first entry without a branch, which would be mispredicted in every fourth search.
+        int isWrong = (head & -((head ^ hash) << -shift >>> 1)) >> 31;
+        int element = index[bucket ^ ((bucket ^ (head >>> shift)) & isWrong)];
         int examined = -isWrong;
-        for (; link != 0; link = Chains.older(links, link, shift), examined++) {
-            if (((link ^ hash) & lowBits) == 0) {
-                int position = (link >>> shift) - 1;
-                Object candidate = keys[position];
-                if (policy.isSame(wanted, candidate)) {
-                    return position;
-                }
+        for (; element < 0; examined++) {
+            int position = Chains.position(element, shift);
+            element = Chains.follow(index, element, shift);
+            if (Chains.haveSameLowBits(element, hash, shift)
+                    && policy.isSame(wanted, entries[position << valueSlots])) {
+                return position;
             }
         }
         return ~examined;
@@ -130,30 +136,51 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return position >= 0 && Objects.equals(valueAt(position), value) ? position : ABSENT;
     }
 
+    /** Whether as many keys have this hash as a table for any key, or a stream, may give one. */
+    boolean hasTooManyWith(int hash, int miss) {
+        return ~miss >= TooManyCollisionsException.LIMIT
+                && Chains.count(index, shift, hash, 0) >= TooManyCollisionsException.LIMIT;
+    }
+
     /** Adds a key, given its hash and its miss since the table last changed, and returns its position. */
     int append(K key, int hash, int miss) {
-        int placed = end == keys.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash) : hash;
-        int position = end++;
-        keys[position] = key == null ? NULL_KEY : key;
-        hashes[position] = placed;
-        Chains.add(heads, links, position, placed);
-        size++;
-        modCount++;
-        return position;
+        int placed = end == capacity() || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash, miss) : hash;
+        return link(key == null ? NULL_KEY : key, placed);
     }
 
     /** Adds a key that cannot be hashed yet. Iteration shows it, but no search finds it. */
     int appendUnplaced(K key) {
         if (!isKeyed()) { // Now, since turning later would hash this key.
-            rebuild(capacityFor(size + 1), true);
+            rebuild(capacityFor(size + 1), true, ABSENT);
         }
-        return append(key, size * MULTIPLIER, ABSENT);
+        return append(key, spread(size), ABSENT);
+    }
+
+    /** Makes an entry of a map the newest, given its hash, and returns its new position. It keeps its serial. */
+    int moveToEnd(int position, int hash) {
+        if (after(position) < 0) {
+            return position;
+        }
+        int from = end == capacity() && shouldGrow() ? rebuild(capacityFor(end + 1), false, position) : position;
+        trackDrift(capacity());
+        int serial = serialAt(from);
+        Object key = Objects.requireNonNull(entries[2 * from]);
+        V value = valueAt(from);
+        drift[from] = end - from; // Any other serial, so that the hole does not say that the entry was removed.
+        unlink(from);
+        if (end == capacity()) {
+            closeHoles(ABSENT);
+        }
+        int to = link(key, hash);
+        entries[2 * to + 1] = value;
+        drift[to] = serial - serialOffset - to;
+        return to;
     }
 
     /** Makes room in a new table for so many entries, which unlike the expected size it may give back later. */
     void reserve(int count) {
         if (count > 0) {
-            rebuild(capacityFor(count), false);
+            resize(capacityFor(count), false);
         }
     }
 
@@ -162,47 +189,45 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         if (position < 0) {
             return false;
         }
-        removeAt(position);
+        unlink(position);
+        shrinkIfMostlyEmpty(ABSENT);
         return true;
     }
 
     /** Removes an entry, and returns the position of the one that followed it. */
     int removeAt(int position) {
-        int current = position;
-        if (isMostlyEmpty()) { // First, so that running out of memory removes nothing.
-            long serial = serialAt(position);
-            shrink();
-            current = positionOf(serial);
-        }
-        return unlink(current);
+        int next = after(position);
+        unlink(position);
+        return shrinkIfMostlyEmpty(next);
     }
 
     /** Removes every entry but those at the given positions, and tells whether there were any. */
     boolean retain(BitSet positions) {
         int before = size;
         for (int position = first(); position >= 0; ) {
-            position = positions.get(position) ? after(position) : unlink(position);
+            int next = after(position);
+            if (!positions.get(position)) {
+                unlink(position);
+            }
+            position = next;
         }
-        if (size != before && isMostlyEmpty()) {
-            shrink();
+        if (size != before) {
+            shrinkIfMostlyEmpty(ABSENT);
         }
         return size != before;
     }
 
     void clear() {
-        if (keys.length > minCapacity) {
-            heads = NO_INTS;
-            links = NO_INTS;
-            hashes = NO_INTS;
-            keys = NO_OBJECTS;
-            values = NO_OBJECTS;
+        if (capacity() > capacityFor(0)) {
+            index = NO_INTS;
+            entries = NO_OBJECTS;
+            drift = NO_INTS;
         } else if (end > 0) {
-            Arrays.fill(heads, 0);
-            Arrays.fill(keys, 0, end, null);
-            Arrays.fill(values, 0, hasValues ? end : 0, null);
+            Arrays.fill(index, 0, Chains.buckets(shift), 0);
+            Arrays.fill(entries, 0, end << valueSlots, null);
+            Arrays.fill(drift, 0);
         }
         forgetKeyClass();
-        movedSerials = NO_LONGS;
         serialOffset += end;
         end = 0;
         size = 0;
@@ -223,27 +248,27 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return next > position && next < end ? next : ABSENT;
     }
 
-    long serialAt(int position) {
-        return position < movedSerials.length ? movedSerials[position] : serialOffset + position;
+    int serialAt(int position) {
+        return serialOffset + position + (position < drift.length ? drift[position] : 0);
     }
 
-    /** Where the entry with a serial is now, unless it was removed. */
-    int positionOf(long serial) {
-        int position = serial - serialOffset >= movedSerials.length
-                ? (int) (serial - serialOffset)
-                : Arrays.binarySearch(movedSerials, serial);
-        return position >= 0 && keys[position] != null ? position : ABSENT;
+    /** Where an entry that was once at a position is now, unless it was removed. Hashes its key only if it moved. */
+    int relocate(int position, int serial, @Nullable Object key) {
+        int now = position < end && serialAt(position) == serial ? position : find(key);
+        return now >= 0 && serialAt(now) == serial && entries[now << valueSlots] == (key == null ? NULL_KEY : key)
+                ? now
+                : ABSENT;
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Null only if K allowed it in.
     K keyAt(int position) {
-        Object key = keys[position];
+        Object key = entries[position << valueSlots];
         return key == NULL_KEY ? null : (K) key;
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Null only if V allowed it in.
     V valueAt(int position) {
-        return (V) values[position];
+        return (V) entries[2 * position + 1];
     }
 
     /** The value of any object, or null if it has none. */
@@ -256,121 +281,166 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** Returns the old value. */
     V setValueAt(int position, V value) {
         V old = valueAt(position);
-        values[position] = value;
+        entries[2 * position + 1] = value;
         return old;
     }
 
-    private int unlink(int position) {
-        int next = after(position);
-        Chains.remove(heads, links, position, hashes[position]);
-        keys[position] = null;
-        if (hasValues) {
-            values[position] = null;
-        }
+    private int link(Object key, int hash) {
+        int position = end++;
+        entries[position << valueSlots] = key;
+        Chains.add(index, shift, position, hash);
+        size++;
+        modCount++;
+        return position;
+    }
+
+    private void unlink(int position) {
+        Chains.remove(index, shift, position);
+        entries[position << valueSlots] = null;
+        entries[(position << valueSlots) + valueSlots] = null;
         int before = position > 0 ? holesAt(position - 1) : 0;
         int after = holesAt(position + 1);
-        hashes[position - before] = before + 1 + after;
-        hashes[position + after] = before + 1 + after;
+        int link = Chains.buckets(shift) + position;
+        index[link - before] = before + 1 + after;
+        index[link + after] = before + 1 + after;
         size--;
         modCount++;
-        return next;
     }
 
     /** The length of the run of holes that starts or ends at a position. */
     private int holesAt(int position) {
-        return position < end && keys[position] == null ? hashes[position] : 0;
+        return position < end && entries[position << valueSlots] == null ? index[Chains.buckets(shift) + position] : 0;
     }
 
     /** Sees to it that the table, and the key's chain, can take one more. Returns the hash that the key has then. */
-    private int prepareFor(K key, int hash) {
-        boolean wasKeyed = isKeyed();
-        if (end == keys.length) {
-            if (size == maxCapacity) {
-                throw new IllegalStateException(
-                        "The table is full: it cannot hold more than " + maxCapacity + " entries");
-            }
-            rebuild(capacityFor(size + size / 4 + 1), false);
+    private int prepareFor(K key, int hash, int miss) {
+        if (key != null && policy.takesAnyKey() && hasTooManyWith(hash, miss)) {
+            throw policy.tooManyLike(key);
         }
-        if (!isKeyed() && Chains.length(heads, links, hash >>> shift) >= CHAIN_LIMIT) {
-            rebuild(keys.length, true);
+        if (size == 1 << maxCapacityBits) {
+            throw new IllegalStateException("The table is full: it cannot hold more than " + size + " entries");
         }
-        return isKeyed() == wasKeyed ? hash : hash(key);
+        if (end == capacity()) {
+            rebuild(shouldGrow() ? capacityFor(end + 1) : end, false, ABSENT);
+        }
+        if (isKeyed() || ~miss < CHAIN_LIMIT || Chains.length(index, shift, hash) < CHAIN_LIMIT) {
+            return hash;
+        }
+        rebuild(capacity(), true, ABSENT);
+        return hash(key);
     }
 
-    /** Far enough below where it grows that the rebuilds cost each operation a constant. */
-    private boolean isMostlyEmpty() {
-        return size <= keys.length / 8 && keys.length > minCapacity;
+    /** Closing holes must win back a quarter of the room, so that it costs each operation a constant. */
+    private boolean shouldGrow() {
+        return 4L * size > 3L * capacity() ? capacity() < 1 << maxCapacityBits : capacity() == 0;
     }
 
-    private void shrink() {
-        rebuild(capacityFor(2 * size), false);
-    }
-
-    /** Makes everything before it changes anything, so that running out of memory leaves the table whole. */
-    private void rebuild(int capacity, boolean isFlooded) {
-        int[] newLinks = new int[capacity + 1];
-        int[] newHashes = new int[capacity];
-        @Nullable Object[] newKeys = new Object[capacity];
-        @Nullable Object[] newValues = hasValues ? new Object[capacity] : NO_OBJECTS;
-        long[] newSerials = packInto(newHashes, newKeys, newValues);
-        int[] newHeads = Chains.build(newLinks, newHashes, size);
-        if (isFlooded || (!isKeyed() && capacity < keys.length && Chains.longest(newHeads, newLinks) > CHAIN_LIMIT)) {
-            hashAgainByKey(newHashes, newKeys);
-            newHeads = Chains.build(newLinks, newHashes, size);
-            turnKeyed();
+    /**
+     * Never throws, since eviction is how a program recovers from a full heap. Returns where the entry at
+     * {@code followed} is afterwards.
+     */
+    private int shrinkIfMostlyEmpty(int followed) {
+        if (size >= capacity() >>> shrinkBits || capacity() <= capacityFor(0)) {
+            return followed;
         }
-        heads = newHeads;
-        shift = Chains.shift(newHeads);
-        lowBits = Chains.lowBits(shift);
-        links = newLinks;
-        hashes = newHashes;
-        keys = newKeys;
-        values = newValues;
-        movedSerials = newSerials;
-        serialOffset += end - size;
-        end = size;
-        modCount++;
+        int position = followed;
+        try {
+            int capacity = capacityFor(2 * size);
+            trackDrift(capacity);
+            position = closeHoles(followed);
+            resize(capacity, false);
+        } catch (OutOfMemoryError | RuntimeException fromTheHeapOrAKey) {
+            shrinkBits += (byte) 2; // A failure costs a full collection, so wait until a quarter of these are left.
+        }
+        return position;
     }
 
-    /** Copies the entries without their holes, and returns what {@link #movedSerials} must then be. */
-    private long[] packInto(int[] newHashes, @Nullable Object[] newKeys, @Nullable Object[] newValues) {
-        if (size == end) {
-            System.arraycopy(hashes, 0, newHashes, 0, size);
-            System.arraycopy(keys, 0, newKeys, 0, size);
-            System.arraycopy(values, 0, newValues, 0, hasValues ? size : 0);
-            return movedSerials;
+    /** Closes any holes, and resizes or turns if asked to. Returns where the entry at {@code followed} is then. */
+    private int rebuild(int capacity, boolean isFlooded, int followed) {
+        int position = followed;
+        if (size < end) {
+            trackDrift(capacity);
+            position = closeHoles(followed);
         }
-        long[] serials = new long[size];
+        if (capacity != capacity() || isFlooded) {
+            resize(capacity, isFlooded);
+        }
+        return position;
+    }
+
+    private void trackDrift(int count) {
+        if (drift.length < count) {
+            drift = Arrays.copyOf(drift, count);
+        }
+    }
+
+    /** Allocates nothing, given a drift for each entry. Returns where the entry at {@code followed} is afterwards. */
+    private int closeHoles(int followed) {
+        int links = Chains.buckets(shift);
+        Chains.recoverHashes(index, shift, end, index, links);
+        int moved = ABSENT;
         int to = 0;
         for (int from = first(); from >= 0; from = after(from), to++) {
-            serials[to] = serialAt(from);
-            newHashes[to] = hashes[from];
-            newKeys[to] = keys[from];
-            if (hasValues) {
-                newValues[to] = values[from];
-            }
+            moved = from == followed ? to : moved;
+            drift[to] = serialAt(from) - (serialOffset + end + to);
+            index[links + to] = index[links + from];
+            entries[to << valueSlots] = entries[from << valueSlots];
+            entries[(to << valueSlots) + valueSlots] = entries[(from << valueSlots) + valueSlots];
         }
-        return serials;
+        Arrays.fill(drift, size, drift.length, 0);
+        Arrays.fill(entries, size << valueSlots, end << valueSlots, null);
+        Arrays.fill(index, 0, links, 0);
+        Chains.build(index, shift, size);
+        serialOffset += end;
+        end = size;
+        modCount++;
+        return moved;
+    }
+
+    /** For a table with no holes. Makes everything before it changes anything, so that a failure leaves it whole. */
+    private void resize(int capacity, boolean isFlooded) {
+        int newShift = Chains.shiftFor(capacity);
+        int links = Chains.buckets(newShift);
+        int[] newIndex = new int[links + capacity];
+        Chains.recoverHashes(index, shift, size, newIndex, links);
+        if (isFlooded) {
+            hashAgainByKey(newIndex, links);
+        }
+        Chains.build(newIndex, newShift, size);
+        if (capacity < capacity() && !isFlooded && !isKeyed() && Chains.longest(newIndex, newShift) > CHAIN_LIMIT) {
+            resize(capacity, true);
+            return;
+        }
+        int[] newDrift = drift.length > capacity || capacity == minCapacity ? Arrays.copyOf(drift, capacity) : drift;
+        entries = Arrays.copyOf(entries, capacity << valueSlots);
+        index = newIndex;
+        shift = (byte) newShift;
+        drift = newDrift;
+        shrinkBits = 3;
+        modCount++;
+        if (isFlooded) {
+            turnKeyed();
+        }
     }
 
     /** Keys that were placed by SipHash all along keep their hashes. */
-    private void hashAgainByKey(int[] newHashes, @Nullable Object[] newKeys) {
+    private void hashAgainByKey(int[] hashes, int start) {
+        int expectedModCount = modCount;
         for (int position = 0; position < size; position++) {
-            Object key = Objects.requireNonNull(newKeys[position]);
-            if (isPlacedQuickly(key)) {
-                newHashes[position] = keyedHash(key);
+            Object key = keyAt(position);
+            if (key != null && isPlacedQuickly(key)) {
+                hashes[start + position] = keyedHash(key);
+                checkUnchangedSince(expectedModCount);
             }
         }
     }
 
+    /** The room for the expected size if that is enough, or else the next of 12, 24, 48 and so on. */
     private int capacityFor(int wanted) {
-        return capacityFor(wanted, minCapacity, maxCapacity);
-    }
-
-    /** The next of 8, 12, 16, 24, 32 and so on, within limits. The half steps save a sixth of the memory. */
-    private static int capacityFor(int wanted, int min, int max) {
-        int last = Math.max(min, Math.min(wanted, max)) - 1;
-        int step = Integer.highestOneBit(last) / 2;
-        return (last & -step) + step;
+        if (minCapacity > 0 && wanted <= minCapacity) {
+            return minCapacity;
+        }
+        int third = (Math.max(MIN_CAPACITY, Math.min(wanted, MAX_CAPACITY)) - 1) / 3;
+        return Math.min(6 * Integer.highestOneBit(third), 1 << maxCapacityBits);
     }
 }

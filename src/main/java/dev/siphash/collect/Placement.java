@@ -4,17 +4,24 @@ import dev.siphash.SipHashKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each key of one table its hash. While the table is <i>quick</i>, a key whose {@code hashCode} can be trusted to
- * agree with its contents is placed by that. Every other key, and every key once the table is <i>keyed</i>, is placed
- * by SipHash. {@link OrderedTable} decides when to turn, and inherits from this only to save a load for each lookup.
+ * Gives each key of one table its hash, which has 31 bits. While the table is <i>quick</i>, a key whose
+ * {@code hashCode} the policy trusts is placed by that. Every other key, and every key once the table is <i>keyed</i>,
+ * is placed by SipHash. {@link OrderedTable} decides when to turn, and inherits from this to save an object and a load.
  */
 abstract class Placement {
-    /** 2^32 over the golden ratio, which spreads runs of numbers evenly over the top bits. It is no secret. */
-    static final int MULTIPLIER = 0x9e3779b9;
+    // Those of MurmurHash3's finalizer. They are no secret.
+    static final int FIRST_MULTIPLIER = 0x85ebca6b;
+    static final int SECOND_MULTIPLIER = 0xc2b2ae35;
+
+    /** Not zero, so that the table's stand-in for null is not shown to the equals of each key with that hashCode. */
+    private static final int NULL_HASH = 0x6e756c6c;
 
     final KeyPolicy policy;
 
     private boolean keyed;
+
+    /** Whether the table is quick and takes any key. */
+    private boolean everyKeyIsQuick;
 
     /** The class of the latest key that was given a quick hash to store, so that most keys need no other test. */
     private @Nullable Class<?> quickClass;
@@ -25,6 +32,16 @@ abstract class Placement {
     Placement(KeyPolicy policy) {
         this.policy = policy;
         this.keyed = !policy.trustsHashCodes();
+        this.everyKeyIsQuick = policy.takesAnyKey();
+    }
+
+    /**
+     * One multiplication would not do: whatever the multiplier, it sends some runs of evenly spaced numbers to one
+     * bucket.
+     */
+    static int spread(int hashCode) {
+        int mixed = (hashCode ^ (hashCode >>> 16)) * FIRST_MULTIPLIER;
+        return (mixed ^ (mixed >>> 13)) * SECOND_MULTIPLIER >>> 1;
     }
 
     final boolean isKeyed() {
@@ -34,31 +51,27 @@ abstract class Placement {
     /** Hashes a key that may be about to be added. */
     final int hash(@Nullable Object key) {
         if (key == null) {
-            return 0;
+            return NULL_HASH;
         }
-        if (key.getClass() != quickClass) {
+        if (key.getClass() != quickClass && !everyKeyIsQuick) {
             if (!isPlacedQuickly(key)) {
                 return keyedHash(key);
             }
             quickClass = key.getClass();
         }
-        return quickHash(key);
+        return spread(key.hashCode());
     }
 
-    /** The hash of any object, or {@link KeyPolicy#UNSUPPORTED} if it cannot be in the table. Writes nothing. */
-    final long hashToFind(@Nullable Object key) {
+    /** The hash of any object, or a negative number if it cannot be in the table. Writes nothing. */
+    final int hashToFind(@Nullable Object key) {
         if (key == null) {
-            return 0;
+            return NULL_HASH;
         }
-        if (key.getClass() == quickClass || isPlacedQuickly(key)) {
-            return quickHash(key);
+        if (key.getClass() == quickClass || everyKeyIsQuick || isPlacedQuickly(key)) {
+            return spread(key.hashCode());
         }
         SipHashKey drawn = secret;
         return drawn == null ? KeyPolicy.UNSUPPORTED : policy.hashToFind(drawn, key);
-    }
-
-    private static int quickHash(Object key) {
-        return key.hashCode() * MULTIPLIER;
     }
 
     final boolean isPlacedQuickly(Object key) {
@@ -69,12 +82,13 @@ abstract class Placement {
         if (secret == null) {
             secret = TableSecrets.next();
         }
-        return policy.hash(secret, key);
+        return policy.hashToStore(secret, key);
     }
 
     /** For good, so that nobody can make a table pay for turning again and again. */
     final void turnKeyed() {
         keyed = true;
+        everyKeyIsQuick = false;
         quickClass = null;
     }
 

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * and what is wrong then is wrong with the stream.
  */
 final class SerialForm {
-    /** A stream chooses its funnel, and could choose one that tells no keys apart. */
-    private static final int MAX_KEYS_IN_A_BUCKET = 256;
-
     private SerialForm() {}
 
     static void write(ObjectOutputStream out, OrderedTable<?, ?> table) throws IOException {
@@ -69,7 +66,8 @@ final class SerialForm {
             if (key == null || value == null) {
                 throw new InvalidObjectException("The stream has a null for a concurrent collection");
             }
-            map.map.put(placed ? map.placement.toStore(key) : new HashedKey(key, position, table.policy), value);
+            Object stored = placed ? map.placement.toStore(key) : new HashedKey(key, position, table.policy);
+            map.placement.home(stored).put(stored, value);
         }
         afterTheGraph(in, () -> {
             if (!placed || !map.keySet().stream().allMatch(map::containsKey)) {
@@ -143,9 +141,11 @@ final class SerialForm {
         if (position >= 0) {
             throw new InvalidObjectException("The stream has the same key twice");
         }
-        if (~position >= MAX_KEYS_IN_A_BUCKET) {
-            throw new InvalidObjectException(
-                    "The stream's funnel puts more than " + MAX_KEYS_IN_A_BUCKET + " keys in one bucket");
+        if (table.hasTooManyWith(hash, position)) { // A stream could choose a funnel that tells no keys apart.
+            var refusal = new InvalidObjectException(
+                    "The stream's funnel puts more than " + TooManyCollisionsException.LIMIT + " keys in one bucket");
+            refusal.initCause(table.policy.takesAnyKey() && key != null ? table.policy.tooManyLike(key) : null);
+            throw refusal;
         }
         setValueAt(table, table.append(key, hash, position), value);
     }

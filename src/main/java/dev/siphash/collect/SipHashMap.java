@@ -20,26 +20,29 @@ import org.jspecify.annotations.Nullable;
  * A hash map that stays fast whatever keys an attacker chooses.
  *
  * <pre>{@code
- * record Route(String host, int port) {}
- * Map<Route, Integer> hits = new SipHashMap<>();
- * hits.merge(new Route("example.org", 443), 1, Integer::sum);
- * assert hits.get(new Route("example.org", 443)) == 1;
+ * Map<java.io.File, Integer> hits = SipHashMap.forAnyKey();
+ * hits.merge(new java.io.File("index.html"), 1, Integer::sum);
+ * assert hits.get(new java.io.File("index.html")) == 1;
  * }</pre>
  *
- * <p><b>The guarantee.</b> Every operation, a miss included, examines at most 16 entries, or else finds its entries by
- * SipHash under a secret of this map's own, where nobody can choose keys that collide. A map starts <i>quick</i>: it
- * places strings, boxes, {@code UUID}s, enums, {@code java.time} values and records of these by their {@code hashCode},
- * and other keys by SipHash. Before a 17th key would join one bucket, the map turns <i>keyed</i> for good, and places
- * every key by SipHash. That one operation takes time in proportion to the size, as growing does.
+ * <p>{@link #forAnyKey()} takes every key that {@code HashMap} does. The constructors make a <i>strict</i> map, which
+ * takes only keys whose contents {@link Funnel#standard()}, or the funnel that you give, can hash. Adding any other
+ * throws {@link IllegalArgumentException}, and looking one up finds nothing. In return a strict map never refuses a
+ * key because of the others in it.
  *
- * <p>Keys are compared with {@code equals}, and hashed through {@link Funnel#standard()} or the funnel that you give. A
- * map with any other funnel than the standard one is keyed from the start, and never places a key by its
- * {@code hashCode}. Adding a key that the funnel cannot take throws {@link IllegalArgumentException}, and looking one
- * up finds nothing.
+ * <p><b>The guarantee.</b> Every operation on a key, a miss included, examines at most 16 entries, or else finds its
+ * entries by SipHash under a secret of this map's own. A map starts <i>quick</i>, and places keys by their
+ * {@code hashCode}. Before a 17th key would join one bucket, it turns <i>keyed</i> for good, and places every key by
+ * SipHash. That one operation takes time in proportion to the whole contents of the keys.
+ *
+ * <p>A strict map is quick only for strings, boxes, {@code UUID}s, enums, {@code java.time} values and records of
+ * these. With any other funnel than the standard one it is keyed from the start, and never calls {@code hashCode}.
  *
  * <p>Otherwise it acts like {@link java.util.LinkedHashMap}: it iterates in insertion order, accepts null keys and
  * values, and has fail-fast iterators. A funnel is never given a null key. If a funnel or a mapping function throws,
- * or memory runs out, that key's operation changes nothing; a bulk call keeps what it had done. Adding to a map of
+ * or memory runs out, that key's operation changes nothing; a bulk call keeps what it had done. Removal succeeds
+ * even if there is no memory to shrink into.
+ * Adding to a map of
  * 2<sup>29</sup> entries throws {@link IllegalStateException}.
  *
  * <p>Reads write nothing, so a safely published map serves many readers. For writers on several threads use
@@ -71,7 +74,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     }
 
     /**
-     * Makes an empty map for keys of any type.
+     * Makes an empty map for the keys that a funnel takes.
      *
      * @param funnel puts the fields that a key's {@code equals} compares
      */
@@ -83,7 +86,8 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      * Copies a map. The copy shares no secret with it.
      *
      * @param source the entries; if it is one of this package's maps, its funnel is kept, and whether it ignores
-     *     case; adding a key of a wider type than the source's may then throw {@link ClassCastException}
+     *     case or takes any key; adding a key of a wider type than the source's may then
+     *     throw {@link ClassCastException}
      */
     public SipHashMap(Map<? extends K, ? extends V> source) {
         this(KeyPolicy.of(source), 0);
@@ -92,7 +96,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     }
 
     /**
-     * Makes an empty map for keys of any type.
+     * Makes an empty map for the keys that a funnel takes.
      *
      * @param funnel puts the fields that a key's {@code equals} compares
      * @param expectedSize how many entries it holds before it has to grow; it never shrinks below that
@@ -104,6 +108,37 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
 
     SipHashMap(KeyPolicy policy, int expectedSize) {
         table = new OrderedTable<>(policy, true, expectedSize, OrderedTable.MAX_CAPACITY);
+    }
+
+    /**
+     * Makes an empty map that takes every key that {@code HashMap} does, and relies on {@code hashCode} and
+     * {@code equals} as that does.
+     *
+     * <p>While quick, it places every key by its {@code hashCode}. Once keyed, it places a key by SipHash of that and
+     * of as much of its contents as {@link Funnel#standard()} knows. It holds up to 256 keys that this cannot tell
+     * apart, and refuses the next with {@link TooManyCollisionsException}. Strings, and records and lists of known
+     * types, never meet that limit; {@link #forAnyKey(Funnel)} lifts it for other classes.
+     *
+     * @param <K> the type of key
+     * @param <V> the type of value
+     * @return the map
+     */
+    public static <K extends @Nullable Object, V extends @Nullable Object> SipHashMap<K, V> forAnyKey() {
+        return new SipHashMap<>(KeyPolicy.ANY_KEY, 0);
+    }
+
+    /**
+     * As {@link #forAnyKey()}, with a funnel to tell colliding keys apart. The funnel never runs while the map is
+     * quick. A key on which it throws is placed by its {@code hashCode} alone.
+     *
+     * @param <K> the type of key
+     * @param <V> the type of value
+     * @param funnel puts the fields that a key's {@code equals} compares, or some of them
+     * @return the map
+     */
+    public static <K extends @Nullable Object, V extends @Nullable Object> SipHashMap<K, V> forAnyKey(
+            Funnel<? super K> funnel) {
+        return new SipHashMap<>(KeyPolicy.anyKey(funnel), 0);
     }
 
     /**
@@ -152,6 +187,19 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      */
     public Map.@Nullable Entry<K, V> pollLastEntry() {
         return poll(table.last());
+    }
+
+    /**
+     * As {@link #put}, but makes the entry the newest even if its key was already there.
+     *
+     * @param key the key
+     * @param value the value
+     * @return the old value, or null if there was none
+     */
+    public @Nullable V putLast(K key, V value) {
+        int hash = table.hash(key);
+        int position = table.find(key, hash);
+        return store(position < 0 ? position : table.moveToEnd(position, hash), key, hash, value);
     }
 
     @Override
@@ -311,6 +359,36 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
         return new TableViews.Entries<>(table);
     }
 
+    /** The inherited method seeks a key twice if its value is null, which doubles the time at each level of nesting. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (other == this) {
+            return true;
+        }
+        if (!(other instanceof Map<?, ?> map) || map.size() != size()) {
+            return false;
+        }
+        @SuppressWarnings("unchecked") // It is only read.
+        Map<?, @Nullable Object> that = (Map<?, @Nullable Object>) map;
+        try {
+            for (Entry<K, V> entry : entrySet()) {
+                K key = entry.getKey();
+                V value = entry.getValue();
+                if (value == null ? that.getOrDefault(key, table) != null : !value.equals(that.get(key))) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (ClassCastException | NullPointerException cannotBeInIt) {
+            return false;
+        }
+    }
+
+    @Override
+    public int hashCode() {
+        return super.hashCode();
+    }
+
     private Map.@Nullable Entry<K, V> snapshot(int position) {
         return position < 0 ? null : new SimpleImmutableEntry<>(table.keyAt(position), table.valueAt(position));
     }
@@ -346,8 +424,8 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      *
      * @param out the stream
      * @throws IOException if the stream fails, or something is not serializable
-     * @serialData a byte for the funnel (0 standard, 1 ignoring ASCII case, 2 the object that follows), the size as an
-     *     {@code int}, and then each key and its value, in order
+     * @serialData a byte for the policy (0 standard, 1 ignoring ASCII case, 2 the funnel that follows, 3 any key, 4 any
+     *     key and the funnel that follows), the size as an {@code int}, and then each key and its value, in order
      */
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();

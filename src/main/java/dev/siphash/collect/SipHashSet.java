@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.AbstractSet;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.Spliterator;
 import java.util.function.Consumer;
@@ -42,7 +43,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
     }
 
     /**
-     * Makes an empty set for elements of any type.
+     * Makes an empty set for the values that a funnel takes.
      *
      * @param funnel puts the fields that an element's {@code equals} compares
      */
@@ -54,7 +55,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      * Copies a collection. The copy shares no secret with it.
      *
      * @param source the elements; if it is a {@code SipHashSet}, or the key set of one of this package's maps, its
-     *     funnel is kept, as in {@link SipHashMap#SipHashMap(java.util.Map)}
+     *     policy is kept, as in {@link SipHashMap#SipHashMap(java.util.Map)}
      */
     public SipHashSet(Collection<? extends E> source) {
         this(KeyPolicy.of(source), 0);
@@ -63,7 +64,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
     }
 
     /**
-     * Makes an empty set for elements of any type.
+     * Makes an empty set for the values that a funnel takes.
      *
      * @param funnel puts the fields that an element's {@code equals} compares
      * @param expectedSize how many elements it holds before it has to grow; it never shrinks below that
@@ -77,9 +78,66 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
         table = new OrderedTable<>(policy, false, expectedSize, OrderedTable.MAX_CAPACITY);
     }
 
+    /**
+     * {@return an empty set that treats its elements as {@link SipHashMap#forAnyKey()} treats its keys}
+     *
+     * @param <E> the type of element
+     */
+    public static <E extends @Nullable Object> SipHashSet<E> forAnyKey() {
+        return new SipHashSet<>(KeyPolicy.ANY_KEY, 0);
+    }
+
+    /**
+     * {@return an empty set that treats its elements as {@link SipHashMap#forAnyKey(Funnel)} treats its keys}
+     *
+     * @param <E> the type of element
+     * @param funnel puts the fields that an element's {@code equals} compares, or some of them
+     */
+    public static <E extends @Nullable Object> SipHashSet<E> forAnyKey(Funnel<? super E> funnel) {
+        return new SipHashSet<>(KeyPolicy.anyKey(funnel), 0);
+    }
+
     /** {@return an empty set that treats strings as {@link SipHashMap#ignoringAsciiCase()} treats its keys} */
     public static SipHashSet<String> ignoringAsciiCase() {
         return new SipHashSet<>(KeyPolicy.ASCII_CASE, 0);
+    }
+
+    /**
+     * {@return the eldest element}
+     *
+     * @throws NoSuchElementException if the set is empty
+     */
+    public E getFirst() {
+        return elementAt(table.first());
+    }
+
+    /**
+     * {@return the newest element}
+     *
+     * @throws NoSuchElementException if the set is empty
+     */
+    public E getLast() {
+        return elementAt(table.last());
+    }
+
+    /**
+     * Removes the eldest element.
+     *
+     * @return that element
+     * @throws NoSuchElementException if the set is empty
+     */
+    public E removeFirst() {
+        return take(table.first());
+    }
+
+    /**
+     * Removes the newest element.
+     *
+     * @return that element
+     * @throws NoSuchElementException if the set is empty
+     */
+    public E removeLast() {
+        return take(table.last());
     }
 
     @Override
@@ -138,6 +196,19 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
         return view().spliterator();
     }
 
+    private E elementAt(int position) {
+        if (position < 0) {
+            throw new NoSuchElementException("The set is empty");
+        }
+        return table.keyAt(position);
+    }
+
+    private E take(int position) {
+        E element = elementAt(position);
+        table.removeIfPresent(position);
+        return element;
+    }
+
     private Set<E> view() {
         return new TableViews.Keys<>(table);
     }
@@ -147,8 +218,8 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      *
      * @param out the stream
      * @throws IOException if the stream fails, or something is not serializable
-     * @serialData a byte for the funnel (0 standard, 1 ignoring ASCII case, 2 the object that follows), the size as an
-     *     {@code int}, and then each element, in order
+     * @serialData a byte for the policy (0 standard, 1 ignoring ASCII case, 2 the funnel that follows, 3 any key, 4 any
+     *     key and the funnel that follows), the size as an {@code int}, and then each element, in order
      */
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();

@@ -252,11 +252,7 @@ class AdversaryTest {
             List<Object> keys = new ArrayList<>(List.of(new Name("a"), 1.5, DayOfWeek.MONDAY, first));
             keys.addAll(comparable);
             keys.forEach(key -> concurrent.put(key, key));
-            assertEquals(
-                    List.of(first),
-                    Tables.storedKeys(concurrent).stream()
-                            .filter(keys::contains)
-                            .toList());
+            assertEquals(List.of(first), Tables.bareKeys(concurrent));
             assertEquals(keys, keys.stream().map(concurrent::get).toList());
             assertEquals(Set.copyOf(keys), concurrent.keySet());
         }

@@ -270,7 +270,7 @@ class SerializationTest {
         List<String> twice = List.of(string("a"), string("b"), string("a"));
         assertRefused("same key twice", kind.stream("00", 3, twice));
         assertRefused("same key twice", kind.stream("01", 2, List.of(string("a"), string("A"))));
-        assertRefused("no funnel", kind.stream("03", 0, List.of()));
+        assertRefused("no funnel", kind.stream("05", 0, List.of()));
         assertRefused("no funnel", kind.stream("770102" + "70", 0, List.of()));
         assertRefused("no funnel", kind.stream("770102" + string("text"), 0, List.of()));
         assertRefused("does not take", kind.stream(ownFunnel(Funnels.BY_NAME), 1, List.of(string("a"))));

@@ -79,10 +79,10 @@ class TableMemoryTest {
     }
 
     @Test
-    void aGrowingTableHasRoomForAtMostHalfAsManyAgain() {
+    void aGrowingTableHasRoomForAtMostTwiceAsMany() {
         for (int key = 0; key < COUNT; key++) {
             map.put(key, key);
-            assertTrue(Tables.capacity(map) <= Math.max(8, 1.5 * map.size()), "at " + map.size());
+            assertTrue(Tables.capacity(map) <= Math.max(12, 2 * map.size()), "at " + map.size());
         }
     }
 
@@ -90,7 +90,7 @@ class TableMemoryTest {
     void aClearedTableThatKeepsItsRoomLetsGoOfItsEntries() throws IllegalAccessException {
         map.put(1, 2);
         map.clear();
-        assertEquals(8, Tables.capacity(map));
+        assertEquals(12, Tables.capacity(map));
         for (Object field : Tables.fields(map)) {
             assertFalse(field instanceof Object[] array && Stream.of(array).anyMatch(Objects::nonNull));
         }

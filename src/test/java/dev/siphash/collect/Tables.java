@@ -1,7 +1,6 @@
 package dev.siphash.collect;
 
 import java.lang.reflect.Field;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +11,22 @@ public final class Tables {
     /** The documented bound. */
     public static final int LIMIT = 16;
 
-    private static final int INVERSE = BigInteger.valueOf(Placement.MULTIPLIER)
-            .modInverse(BigInteger.ONE.shiftLeft(32))
-            .intValue();
-
     private Tables() {}
 
-    /** The key whose quick hash is given. A bucket is the top bits of that. */
-    public static Integer withQuickHash(int hash) {
-        return hash * INVERSE;
+    /** The key whose quick hash is the top 31 of these bits. A bucket is the top bits of that. */
+    public static Integer withQuickHash(int bits) {
+        int mixed = bits * inverse(Placement.SECOND_MULTIPLIER);
+        int folded = (mixed ^ mixed >>> 13 ^ mixed >>> 26) * inverse(Placement.FIRST_MULTIPLIER);
+        return folded ^ folded >>> 16;
+    }
+
+    /** Modulo 2^32, by Newton's method. */
+    private static int inverse(int odd) {
+        int inverse = odd;
+        for (int i = 0; i < 4; i++) {
+            inverse *= 2 - odd * inverse;
+        }
+        return inverse;
     }
 
     /** Keys with different hash codes that share a bucket in any quick table of up to 2^16 buckets. */
@@ -41,12 +47,13 @@ public final class Tables {
 
     /** How many entries the unluckiest operation would examine. Follows the links without the table's help. */
     public static int longestChain(Object collection) {
-        int[] heads = (int[]) field(collection, "heads");
-        int[] links = (int[]) field(collection, "links");
+        int[] index = (int[]) storage(collection);
+        int shift = (byte) field(collection, "shift");
+        int buckets = index.length - capacity(collection);
         int longest = 0;
-        for (int head : heads) {
+        for (int bucket = 0; bucket < buckets; bucket++) {
             int length = 0;
-            for (int link = head; link != 0; link = links[(int) (Integer.toUnsignedLong(link) * heads.length >> 32)]) {
+            for (int offset = index[bucket] >>> shift; offset >= buckets; offset = index[offset] >>> shift) {
                 length++;
             }
             longest = Math.max(longest, length);
@@ -60,12 +67,12 @@ public final class Tables {
     }
 
     static int capacity(Object collection) {
-        return ((int[]) storage(collection)).length;
+        return of(collection).capacity();
     }
 
-    /** An array that every rebuild replaces. */
+    /** An array that every resizing replaces. */
     static Object storage(Object collection) {
-        return field(collection, "hashes");
+        return field(collection, "index");
     }
 
     static int hash(Object collection, Object key) {
@@ -74,15 +81,15 @@ public final class Tables {
 
     /** Makes every chain lead back to itself, as the worst of races might. */
     static void tieChainsInLoops(Object collection) {
-        int[] links = (int[]) field(collection, "links");
-        for (int cell = 1; cell < links.length; cell++) {
-            links[cell] = cell << Chains.shift((int[]) field(collection, "heads"));
+        int[] index = (int[]) storage(collection);
+        for (int offset = index.length - capacity(collection); offset < index.length; offset++) {
+            index[offset] = offset << (byte) field(collection, "shift");
         }
     }
 
-    /** The keys as the JDK's map inside holds them. */
-    static List<Object> storedKeys(Map<?, ?> concurrent) {
-        return List.copyOf(((ConcurrentSipHashMap<?, ?>) concurrent).map.keySet());
+    /** The keys of the JDK map inside that places them by their own hash codes. */
+    static List<Object> bareKeys(Map<?, ?> concurrent) {
+        return List.copyOf(((ConcurrentSipHashMap<?, ?>) concurrent).placement.bare.keySet());
     }
 
     static SipHashSet<Object> setOfAtMost(int capacity) {

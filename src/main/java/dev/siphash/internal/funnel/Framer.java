@@ -36,6 +36,10 @@ public final class Framer extends Scratch {
     /** The caller starts this before {@link #putWhole}. */
     public final Accumulator message = new Accumulator();
 
+    /** Set while a key of a table for any key is being put. */
+    @Nullable
+    AnyKeyFunnel anyKey;
+
     private final Sink sink;
 
     /** The message, except while the elements of something unordered go to the {@link #sorter}. */

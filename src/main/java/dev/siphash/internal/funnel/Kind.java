@@ -126,4 +126,9 @@ enum Kind {
     boolean isQuick() {
         return compareTo(ZONE) <= 0;
     }
+
+    /** Whether this is a container that anyone can implement, with any {@code equals}. */
+    boolean isInterface() {
+        return type.isInterface() && this != PATH;
+    }
 }

@@ -81,6 +81,9 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
 
     private void putRecord(Object record, Framer out) {
         Object plan = RecordReader.plan(record.getClass());
+        if (out.anyKey != null && !Equality.isByComponents(record.getClass())) {
+            plan = RecordReader.UNKNOWN_EQUALITY;
+        }
         if (plan instanceof Object[] getters) {
             RecordReader.put(record, getters, this, out);
             return;
@@ -94,6 +97,10 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
     }
 
     private void putOther(Kind kind, Object value, Framer out) {
+        if (out.anyKey != null && AnyKeyFunnel.isOpaque(kind, value)) {
+            out.anyKey.putOpaque(value, out);
+            return;
+        }
         switch (kind) {
             case OPTIONAL -> put(((Optional<?>) value).orElse(null), out.open(kind.marker));
             case INDEXED_LIST -> putIndexed((List<?>) value, out.open(kind.marker));
@@ -160,14 +167,17 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
     }
 
     private void refuse(Object value, String reason, boolean aFunnelWouldHelp, Framer out) {
-        if (lenient != this) {
+        if (out.anyKey != null) {
+            out.anyKey.putOpaque(value, out);
+        } else if (lenient == this) {
+            out.mark(Kind.UNSUPPORTED);
+        } else {
             String advice = aFunnelWouldHelp
                     ? ". Pass a Funnel that puts the fields that its equals compares, such as one from"
                             + " Funnel.builder().addFields"
                     : "";
             throw new UnsupportedValueException(value.getClass(), reason + advice);
         }
-        out.mark(Kind.UNSUPPORTED);
     }
 
     private static String whyNot(Kind kind, Object value) {

@@ -4,11 +4,20 @@ package dev.siphash.internal.funnel;
 public final class UnsupportedValueException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 
-    public UnsupportedValueException(String message) {
+    private final boolean isAboutAType;
+
+    UnsupportedValueException(String message) {
         super(message);
+        isAboutAType = false;
     }
 
-    public UnsupportedValueException(Class<?> type, String reason) {
-        this("Cannot hash " + type.getTypeName() + ": " + reason);
+    UnsupportedValueException(Class<?> type, String reason) {
+        super("Cannot hash " + type.getTypeName() + ": " + reason);
+        isAboutAType = true;
+    }
+
+    /** This refusal, with one more way out if it was for a type and not for a size. */
+    public UnsupportedValueException orElse(String advice) {
+        return isAboutAType ? new UnsupportedValueException(getMessage() + ". " + advice) : this;
     }
 }

@@ -1,0 +1,51 @@
+package dev.siphash.collect;
+
+import static java.util.stream.Collectors.joining;
+
+import java.lang.reflect.Modifier;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table made by {@link SipHashMap#forAnyKey()} or its like refused a key, because it holds 256 that it cannot tell from
+ * that one without {@code equals}. The table is unchanged.
+ *
+ * <p>Either someone is flooding the table, or the key's class has a very poor {@code hashCode}. The message names the
+ * class and the line that lifts the limit. It holds nothing of the key.
+ */
+public final class TooManyCollisionsException extends IllegalStateException {
+    /** How many keys with one keyed hash a table takes. */
+    static final int LIMIT = 256;
+
+    private static final long serialVersionUID = 1;
+
+    /** Takes the class of the key, those that a funnel would have to describe, and what the funnel threw, if it did. */
+    TooManyCollisionsException(Class<?> keyClass, Collection<Class<?>> opaque, @Nullable Exception failure) {
+        super("The table already has " + LIMIT + " keys with the hashCode of this " + keyClass.getTypeName()
+                + ", and cannot tell them apart"
+                + (failure == null
+                        ? ""
+                        : ", since its funnel threw " + failure.getClass().getName())
+                + ". To lift the limit, make it with forAnyKey(Funnel.builder()"
+                + opaque.stream()
+                        .map(TooManyCollisionsException::line)
+                        .distinct()
+                        .collect(joining())
+                + ".build()), naming every field that equals compares. If equal values can be of several classes, add"
+                + " the one that they share. If you have added it already, its funnel leaves a field out");
+    }
+
+    /** A generated class is often hidden behind a public one, as AutoValue's and protobuf's are. */
+    private static String line(Class<?> hidden) {
+        Class<?> type = hidden;
+        for (Class<?> above = hidden; !Modifier.isPublic(type.getModifiers()); ) {
+            above = above.getSuperclass();
+            if (above == null || above.getClassLoader() == null) {
+                break;
+            }
+            type = Modifier.isPublic(above.getModifiers()) ? above : hidden;
+        }
+        String name = type.getCanonicalName();
+        return ".addFields(" + (name != null ? name : type.getTypeName()) + ".class, ...)";
+    }
+}
