@@ -2,6 +2,8 @@ package dev.siphash.collect;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -9,6 +11,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.ByteString;
 import dev.siphash.Funnel;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -16,14 +19,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** The recipes other than JSON's, each under a flood. */
+/** The recipes of docs/recipes.md, each under a flood. */
 class RecipesTest {
     private static final int COUNT = 500;
     private static final Funnel<Object> KEYS =
@@ -85,6 +90,10 @@ class RecipesTest {
                 () -> flood().collect(Collectors.toMap(key -> key, key -> 1)).keySet());
         assertFlooded(
                 true, () -> flood().collect(Collectors.groupingBy(key -> key)).keySet());
+        assertFlooded(
+                true,
+                () -> flood().collect(Collectors.groupingByConcurrent(key -> key))
+                        .keySet());
         assertFlooded(true, () -> flood().distinct().toList());
         Map<Key, Integer> map = new SipHashMap<>(KEYS);
         flood().forEach(key -> map.put(key, 1));
@@ -111,27 +120,59 @@ class RecipesTest {
     }
 
     @Test
-    void theLruRecipeEvictsAsAnAccessOrderedLinkedHashMapDoes() {
-        SipHashMap<String, Integer> cache = new SipHashMap<>();
+    void collectorsThatAreGivenForAnyKeyRefuseAFloodOfAnUnknownClass() {
+        List<Function<Stream<Key>, Collection<?>>> collectors = List.of(
+                keys -> keys.collect(Collectors.toCollection(SipHashSet::forAnyKey)),
+                keys -> keys.collect(Collectors.toMap(key -> key, key -> 1, Integer::sum, SipHashMap::forAnyKey))
+                        .keySet(),
+                keys -> keys.collect(Collectors.groupingBy(key -> key, SipHashMap::forAnyKey, Collectors.counting()))
+                        .keySet(),
+                keys -> keys.collect(Collectors.groupingByConcurrent(
+                                key -> key, ConcurrentSipHashMap::forAnyKey, Collectors.counting()))
+                        .keySet());
+        for (var collector : collectors) {
+            assertEquals(100, collector.apply(flood().limit(100)).size());
+            assertThrows(TooManyCollisionsException.class, () -> collector.apply(flood()));
+        }
+    }
+
+    @Test
+    void onlyADirectCopyKeepsThePolicy() {
+        Map<Key, Integer> map = SipHashMap.forAnyKey();
+        map.put(new Key(1), 1);
+        assertEquals(map, new SipHashMap<>(map));
+        assertThrows(IllegalArgumentException.class, () -> new SipHashMap<>(Collections.unmodifiableMap(map)));
+        Set<String> names = SipHashSet.ignoringAsciiCase();
+        names.add("Host");
+        assertTrue(new SipHashSet<>(names).contains("HOST"));
+        assertFalse(new SipHashSet<>(Collections.unmodifiableSet(names)).contains("HOST"));
+    }
+
+    @Test
+    void theLruRecipeEvictsAsAnAccessOrderedLinkedHashMapDoes(@TempDir Path folder) throws Exception {
+        BiFunction<String, Function<String, Integer>, Integer> cache = new PageRecipe(
+                        folder,
+                        "recipes.md",
+                        "A bounded LRU cache",
+                        "(java.util.function.BiFunction<String, Function<String, Integer>, Integer>)"
+                                + " new LruCache<String, Integer>(100)::get")
+                .run();
         Map<String, Integer> model = new LinkedHashMap<>(16, 0.75f, true);
         List<String> keys = Tables.collidingStrings(200);
-        new Random(1).ints(5000, 0, keys.size()).mapToObj(keys::get).forEach(key -> {
-            Integer cached = cache.remove(key);
-            assertEquals(model.put(key, key.length()), cached);
-            cache.put(key, cached != null ? cached : key.length());
-            if (cache.size() > 100) {
-                assertEquals(
-                        model.keySet().iterator().next(), cache.firstEntry().getKey());
-                model.remove(cache.pollFirstEntry().getKey());
+        Random random = new Random(1);
+        for (int step = 0; step < 5000; step++) {
+            Integer loadedAt = step;
+            String key = keys.get(random.nextInt(keys.size()));
+            assertEquals(model.computeIfAbsent(key, unused -> loadedAt), cache.apply(key, unused -> loadedAt));
+            if (model.size() > 100) {
+                model.remove(model.keySet().iterator().next());
             }
-        });
-        assertEquals(List.copyOf(model.keySet()), List.copyOf(cache.keySet()));
-        assertTrue(Tables.longestChain(cache) < Tables.LIMIT);
+        }
     }
 
     @Test
     void byteStringsAreFoundHoweverTheyWereMade() {
-        Set<Object> seen = new SipHashSet<>(Funnel.builder()
+        Set<Object> seen = SipHashSet.forAnyKey(Funnel.builder()
                 .add(ByteString.class, (bytes, sink) -> sink.putBytes(bytes.asReadOnlyByteBuffer()))
                 .build());
         ByteString prefix = ByteString.copyFrom(new byte[300]);
@@ -142,6 +183,19 @@ class RecipesTest {
             assertTrue(seen.contains(List.of(ByteString.copyFromUtf8(text))));
         }
         assertTrue(Tables.longestChain(seen) < Tables.LIMIT);
+    }
+
+    @Test
+    void byteStringsNeedNoFunnelUntilTheyAreAFlood() {
+        Set<ByteString> seen = SipHashSet.forAnyKey();
+        ByteString prefix = ByteString.copyFrom(new byte[300]);
+        assertThrows(TooManyCollisionsException.class, () -> {
+            for (String text : Tables.collidingStrings(COUNT)) {
+                ByteString rope = prefix.concat(ByteString.copyFromUtf8(text));
+                assertTrue(seen.add(rope) && seen.contains(ByteString.copyFrom(rope.toByteArray())));
+            }
+        });
+        assertEquals(256, seen.size());
     }
 
     @Test

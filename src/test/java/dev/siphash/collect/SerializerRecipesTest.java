@@ -1,0 +1,284 @@
+package dev.siphash.collect;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.caucho.hessian.io.Hessian2Input;
+import com.caucho.hessian.io.Hessian2Output;
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.SerializerFactory.CompatibleFieldSerializerFactory;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import com.google.common.base.Throwables;
+import com.thoughtworks.xstream.XStream;
+import com.thoughtworks.xstream.XStreamException;
+import dev.siphash.Funnel;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The recipes of docs/serializers.md, and what the libraries do without them. */
+class SerializerRecipesTest {
+    private static final Funnel<Object> IDS =
+            Funnel.builder().addFields(Id.class, new NumberOfId()).build();
+
+    private static PageRecipe kryoRecipe;
+    private static PageRecipe xstreamRecipe;
+
+    /** All have one hash code. */
+    static final class Id implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        int number;
+
+        static Id of(int number) {
+            Id id = new Id();
+            id.number = number;
+            return id;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Id id && id.number == number;
+        }
+
+        @Override
+        public int hashCode() {
+            return 0;
+        }
+    }
+
+    /** A class, since XStream cannot write a lambda unless the JDK is opened to it. */
+    static final class NumberOfId implements Function<Id, Object>, Serializable {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public Object apply(Id id) {
+            return id.number;
+        }
+    }
+
+    /** Not serializable. */
+    static final class Holder {
+        Object first;
+        Object second;
+    }
+
+    @BeforeAll
+    static void compileTheRecipes(@TempDir Path folder) throws Exception {
+        kryoRecipe = new PageRecipe(folder, "serializers.md", "Kryo", "kryo");
+        xstreamRecipe = new PageRecipe(folder, "serializers.md", "XStream", "xstream");
+    }
+
+    private static Kryo kryo(boolean chunked) {
+        Kryo kryo = kryoRecipe.run();
+        if (chunked) {
+            var fields = new CompatibleFieldSerializerFactory();
+            fields.getConfig().setChunkedEncoding(true);
+            kryo.setDefaultSerializer(fields);
+        }
+        kryo.setReferences(true);
+        kryo.register(Id.class);
+        kryo.register(Holder.class);
+        return kryo;
+    }
+
+    private static UnaryOperator<Object> through(Kryo writer, Kryo reader) {
+        return value -> {
+            Output out = new Output(256, -1);
+            writer.writeClassAndObject(out, value);
+            return reader.readClassAndObject(new Input(out.toBytes()));
+        };
+    }
+
+    private static Object throughHessian(Object value) {
+        try {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            Hessian2Output out = new Hessian2Output(bytes);
+            out.writeObject(value);
+            out.close();
+            return new Hessian2Input(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static List<Named<UnaryOperator<Object>>> recipes() {
+        XStream xstream = xstreamRecipe.run();
+        xstream.allowTypes(new Class<?>[] {Id.class, Holder.class, NumberOfId.class});
+        return List.of(
+                Named.of("Kryo", through(kryo(false), kryo(false))),
+                Named.of("Kryo with chunked fields", through(kryo(true), kryo(true))),
+                Named.of("Kryo's copy", kryo(false)::copy),
+                Named.of("XStream", value -> xstream.fromXML(xstream.toXML(value))));
+    }
+
+    static List<Named<UnaryOperator<Object>>> rebuilders() {
+        Kryo kryo = new Kryo();
+        kryo.setRegistrationRequired(false);
+        return List.of(
+                Named.of("Kryo", through(kryo, kryo)), Named.of("Hessian", SerializerRecipesTest::throughHessian));
+    }
+
+    private static Collection<?> keys(Object table) {
+        return table instanceof Map<?, ?> map ? map.keySet() : (Set<?>) table;
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T> T with(T table, Object... keys) {
+        for (Object key : keys) {
+            if (table instanceof Map<?, ?> map) {
+                ((Map<Object, Object>) map).put(key, "a value");
+            } else {
+                ((Set<Object>) table).add(key);
+            }
+        }
+        return table;
+    }
+
+    private static Object[] ids(int count) {
+        return IntStream.range(0, count).mapToObj(Id::of).toArray();
+    }
+
+    private static List<Object> ignoringCase() {
+        return List.of(
+                SipHashMap.ignoringAsciiCase(),
+                SipHashSet.ignoringAsciiCase(),
+                new ConcurrentSipHashMap<>(SipHashMap.ignoringAsciiCase()));
+    }
+
+    private static List<Object> forAnyKey(Funnel<Object> funnel) {
+        return List.of(
+                SipHashMap.forAnyKey(funnel), SipHashSet.forAnyKey(funnel), ConcurrentSipHashMap.forAnyKey(funnel));
+    }
+
+    private static List<Object> strict(Funnel<Object> funnel) {
+        return List.of(
+                new SipHashMap<>(funnel),
+                new SipHashSet<>(funnel),
+                new ConcurrentSipHashMap<>(funnel),
+                ConcurrentSipHashMap.newKeySet(funnel));
+    }
+
+    private static Object copy(UnaryOperator<Object> trip, Object table) {
+        Object copy = trip.apply(table);
+        assertEquals(table.getClass(), copy.getClass());
+        assertEquals(table, copy);
+        assertEquals(copy, table);
+        return copy;
+    }
+
+    @ParameterizedTest
+    @MethodSource("recipes")
+    void ignoringCaseIsKeptEvenByAnEmptyTable(UnaryOperator<Object> trip) {
+        for (Object table : ignoringCase()) {
+            assertTrue(keys(with(copy(trip, table), "Host")).contains("HOST"));
+            assertTrue(keys(copy(trip, with(table, "Host"))).contains("HOST"));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("recipes")
+    void forAnyKeyIsKeptWithItsLimit(UnaryOperator<Object> trip) {
+        for (Object table : forAnyKey(Funnel.standard())) {
+            Object copy = with(copy(trip, with(table, ids(100))), new Object());
+            assertThrows(TooManyCollisionsException.class, () -> with(copy, ids(400)));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("recipes")
+    void aFunnelIsKept(UnaryOperator<Object> trip) {
+        for (Object table : forAnyKey(IDS)) {
+            assertEquals(
+                    401,
+                    keys(with(copy(trip, with(table, ids(400))), new Object())).size());
+        }
+        for (Object table : strict(IDS)) {
+            Object copy = copy(trip, with(table, ids(400)));
+            assertThrows(IllegalArgumentException.class, () -> with(copy, new Object()));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("recipes")
+    void aStandardTableStaysStrict(UnaryOperator<Object> trip) {
+        for (Object table : strict(Funnel.standard())) {
+            Object copy = copy(trip, with(table, "a", 1L));
+            assertThrows(IllegalArgumentException.class, () -> with(copy, Id.of(1)));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("recipes")
+    void orderNullsAndCyclesSurviveAndContentsNeedNotBeSerializable(UnaryOperator<Object> trip) {
+        Holder holder = new Holder();
+        Map<Object, Object> map = with(SipHashMap.forAnyKey(), "b", null, "a");
+        map.put("owner", holder);
+        holder.first = map;
+        holder.second = with(SipHashSet.forAnyKey(), 2, null, holder);
+
+        Holder copy = (Holder) trip.apply(holder);
+        assertEquals(new ArrayList<>(map.keySet()), new ArrayList<>(keys(copy.first)));
+        assertSame(copy, ((Map<?, ?>) copy.first).get("owner"));
+        assertEquals(new ArrayList<>(with(SipHashSet.forAnyKey(), 2, null, copy)), new ArrayList<>(keys(copy.second)));
+        assertTrue(keys(copy.second).contains(copy));
+    }
+
+    @ParameterizedTest
+    @MethodSource("rebuilders")
+    void rebuildingFromEntriesSilentlyMindsCase(UnaryOperator<Object> trip) {
+        for (Object table : ignoringCase()) {
+            assertFalse(keys(copy(trip, with(table, "Host"))).contains("HOST"));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("rebuilders")
+    void rebuildingFromEntriesRefusesOtherClassesAtOnceOrLater(UnaryOperator<Object> trip) {
+        List<Object> tables = new ArrayList<>(forAnyKey(Funnel.standard()));
+        tables.addAll(strict(IDS).subList(0, 3));
+        for (Object table : tables) {
+            Object copy = copy(trip, with(table, "a"));
+            assertThrows(IllegalArgumentException.class, () -> with(copy, Id.of(1)));
+            with(table, Id.of(1));
+            Exception refusal = assertThrows(RuntimeException.class, () -> trip.apply(table));
+            assertTrue(Throwables.getRootCause(refusal) instanceof IllegalArgumentException, refusal.toString());
+        }
+    }
+
+    @Test
+    void hessianTurnsAConcurrentKeySetIntoAHashSet() {
+        assertEquals(
+                HashSet.class,
+                throughHessian(with(ConcurrentSipHashMap.newKeySet(), "a")).getClass());
+    }
+
+    @Test
+    void xstreamAloneThrowsOnOurMaps() {
+        for (Object map : List.of(new SipHashMap<>(), new ConcurrentSipHashMap<>())) {
+            assertThrows(XStreamException.class, () -> new XStream().toXML(map));
+        }
+    }
+}
