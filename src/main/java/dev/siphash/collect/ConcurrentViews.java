@@ -270,7 +270,7 @@ final class ConcurrentViews {
         /** The JDK's map keeps one view, which equals itself. */
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Values<?> values && values.owner == owner;
+            return other instanceof Values<?> values && values.owner.placement == owner.placement;
         }
 
         @Override
