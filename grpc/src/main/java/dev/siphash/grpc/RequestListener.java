@@ -1,0 +1,110 @@
+package dev.siphash.grpc;
+
+import dev.siphash.auth.Exchange;
+import dev.siphash.auth.RefusedException;
+import io.grpc.ForwardingServerCallListener;
+import io.grpc.ServerCall;
+import io.grpc.Status;
+import java.util.Arrays;
+
+/** Verifies the requests of a call, and their end, before the service's listener is given them. */
+final class RequestListener<Q> extends ForwardingServerCallListener<byte[]> {
+    private enum Expecting {
+        MARKER,
+        MESSAGE,
+        HALF_CLOSE,
+        /** A check has failed. */
+        NOTHING
+    }
+
+    private final ProtectedCall<Q, ?> call;
+    private final Exchange exchange;
+    private final ServerCall.Listener<Q> service;
+    private Expecting expecting = Expecting.MESSAGE;
+
+    private RequestListener(ProtectedCall<Q, ?> call, Exchange exchange, ServerCall.Listener<Q> service) {
+        this.call = call;
+        this.exchange = exchange;
+        this.service = service;
+    }
+
+    static <Q> RequestListener<Q> start(ProtectedCall<Q, ?> call, Exchange exchange, ServerCall.Listener<Q> service) {
+        RequestListener<Q> listener = new RequestListener<>(call, exchange, service);
+        if (listener.isStream()) {
+            listener.askForMarker();
+        }
+        return listener;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Every method that names a message's type is overridden.
+    protected ServerCall.Listener<byte[]> delegate() {
+        return (ServerCall.Listener<byte[]>) service;
+    }
+
+    @Override
+    public void onMessage(byte[] frame) {
+        if (expecting == Expecting.NOTHING) {
+            return;
+        }
+        byte[] payload;
+        try {
+            payload = exchange.open(frame);
+        } catch (RefusedException e) {
+            refuse(ProtectedCall.refusal("a request", e));
+            return;
+        }
+        if (expecting == Expecting.MESSAGE) {
+            takeMessage(payload);
+        } else if (expecting == Expecting.MARKER && Arrays.equals(payload, Protocol.MORE)) {
+            expecting = Expecting.MESSAGE;
+        } else if (expecting == Expecting.MARKER && Arrays.equals(payload, Protocol.END)) {
+            expecting = Expecting.HALF_CLOSE;
+            call.request(1); // Or a frame added after the end would hold the call open.
+        } else {
+            refuse(Status.UNAUTHENTICATED.withDescription("The server refused a request: it is out of place"));
+        }
+    }
+
+    @Override
+    public void onHalfClose() {
+        if (expecting == Expecting.HALF_CLOSE) {
+            service.onHalfClose();
+        } else {
+            refuse(Status.UNAUTHENTICATED.withDescription("The server refused the requests: they were cut short"));
+        }
+    }
+
+    @Override
+    public void onComplete() {
+        if (call.wasRefused()) {
+            service.onCancel();
+        } else {
+            service.onComplete();
+        }
+    }
+
+    private boolean isStream() {
+        return Protocol.streamsRequests(call.getMethodDescriptor());
+    }
+
+    private void takeMessage(byte[] payload) {
+        if (isStream()) {
+            askForMarker();
+        } else {
+            expecting = Expecting.HALF_CLOSE;
+        }
+        service.onMessage(call.getMethodDescriptor().parseRequest(Bytes.MARSHALLER.stream(payload)));
+    }
+
+    /** The service asks for the messages, so that its flow control is exact. Each marker is asked for here. */
+    private void askForMarker() {
+        expecting = Expecting.MARKER;
+        call.request(1);
+    }
+
+    private void refuse(Status status) {
+        expecting = Expecting.NOTHING;
+        call.refuse(status);
+    }
+}
