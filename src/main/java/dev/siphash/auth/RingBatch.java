@@ -73,7 +73,8 @@ final class RingBatch {
             if (lanes.hasLane(i)) {
                 byte[] tag = new byte[TAG_LENGTH];
                 keys.writeId(tag, 0);
-                lanes.accept(i, Output.WRITE, tag, ID_LENGTH);
+                Output.WRITE.accept(lanes.firstWord(i), tag, ID_LENGTH);
+                Output.WRITE.accept(lanes.secondWord(i), tag, ID_LENGTH + Long.BYTES);
                 tags[from + i] = tag;
             } else {
                 tags[from + i] = tagAlone(keys, messages[from + i]);
@@ -120,9 +121,14 @@ final class RingBatch {
             BitSet refused) {
         for (int i = 0; i < keyOf.length; i++) {
             byte[] tag = tags[from + i];
-            boolean right = (tag != null && keyOf[i] >= 0 && lanes.hasLane(i))
-                    ? lanes.accept(i, Output.COMPARE, tag, ID_LENGTH) == 0
-                    : verifyAlone(keys, messages[from + i], tag);
+            boolean right;
+            if (tag != null && keyOf[i] >= 0 && lanes.hasLane(i)) {
+                long difference = Output.COMPARE.accept(lanes.firstWord(i), tag, ID_LENGTH)
+                        | Output.COMPARE.accept(lanes.secondWord(i), tag, ID_LENGTH + Long.BYTES);
+                right = difference == 0;
+            } else {
+                right = verifyAlone(keys, messages[from + i], tag);
+            }
             if (!right) {
                 refused.set(from + i);
             }

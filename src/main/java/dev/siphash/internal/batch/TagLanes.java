@@ -1,6 +1,5 @@
 package dev.siphash.internal.batch;
 
-import dev.siphash.internal.Output;
 import dev.siphash.internal.Scratch;
 import dev.siphash.internal.ScratchPool;
 import dev.siphash.internal.sip.Lanes;
@@ -9,7 +8,7 @@ import java.util.Arrays;
 
 /**
  * Whole 128-bit tags for a block of messages, each of which may have its own key. A {@link Job} calls {@link #seat},
- * and if that agrees, {@code compute}, and then {@link #accept} for each message that {@link #hasLane}. It deals with
+ * and if that agrees, {@code compute}, and then takes the words of each message that {@link #hasLane}. It deals with
  * the other messages itself. Messages are numbered from 0 in their block.
  *
  * <p>The right tag of a forged message is a forgery, so this is erased after every batch, even where it is one thread's
@@ -88,10 +87,14 @@ public final class TagLanes extends Scratch {
         return seating.laneOf(message) < seating.lanesIn(0);
     }
 
-    /** Gives a message's tag to {@code output}, as a kernel's {@code finish} does. */
-    public long accept(int message, Output output, byte[] tag, int tagOffset) {
-        int lane = seating.laneOf(message);
-        return output.accept(firstWords[lane], tag, tagOffset) | output.accept(secondWords[lane], tag, tagOffset + 8);
+    /** The first eight bytes of a message's tag, for an {@link dev.siphash.internal.Output}. */
+    public long firstWord(int message) {
+        return firstWords[seating.laneOf(message)];
+    }
+
+    /** The last eight. One method that wrote or compared both is not always inlined on JDK 25. */
+    public long secondWord(int message) {
+        return secondWords[seating.laneOf(message)];
     }
 
     @Override
