@@ -178,8 +178,8 @@ public final class Release11 {
         Shelf.check(hash == key.hash(users, byFields), "the stored funnel differs");
     }
 
-    /** Fills the map, and returns the writer's, which must have the same entries. */
-    static <K> Map<K, Integer> checkStored(Shelf shelf, String name, Map<K, Integer> map, List<? extends K> keys)
+    /** Fills the map, and checks that the writer's has the same entries. */
+    static <K> void checkStored(Shelf shelf, String name, Map<K, Integer> map, List<? extends K> keys)
             throws Exception {
         keys.forEach(key -> map.put(key, map.size()));
         Map<K, Integer> stored = shelf.serialized(name, map);
@@ -187,6 +187,5 @@ public final class Release11 {
         for (int i = 0; i < keys.size(); i++) {
             Shelf.check(Integer.valueOf(i).equals(stored.get(keys.get(i))), name + " lost an entry");
         }
-        return stored;
     }
 }
