@@ -40,7 +40,8 @@ read_each_other() {
   "$JDK17/bin/java" -cp "$2" "$1" read "$shelf/second"
 }
 
-packages=(openssl g++ libsodium-dev libhighwayhash-dev fontconfig fonts-dejavu-core unzip gnupg python3 redis-server)
+packages=(openssl g++ libsodium-dev libhighwayhash-dev fontconfig fonts-dejavu-core unzip gnupg python3
+  python3-grpcio redis-server)
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != ${#packages[@]} ]; then
   step "Installing ${packages[*]}"
   as_root=()
