@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -128,6 +129,35 @@ class FunnelBuilderTest {
         fields[0] = money -> 2;
         builder.add(Tip.class, putting(3));
         assertBytes("1f" + start(Money.class) + "0201000000 09", new Tip(0), funnel);
+    }
+
+    @Test
+    void aFieldThatIsAnArrayGoesByItsContents() {
+        Funnel<Object> funnel = Funnel.builder()
+                .addFields(AtomicReference.class, AtomicReference::get)
+                .build();
+        Map.of(
+                        "36 06 02000000 0102 09",
+                        new byte[] {1, 2},
+                        "36 0201000000 0202000000 09",
+                        new int[] {1, 2},
+                        "36 0561ff 10 36 0101 09 09",
+                        new Object[] {"a", null, new boolean[] {true}})
+                .forEach((hex, array) -> assertBytes(
+                        "1f" + start(AtomicReference.class) + hex + "09", new AtomicReference<>(array), funnel));
+        Object[] cycle = new Object[1];
+        cycle[0] = cycle;
+        assertThrows(IllegalArgumentException.class, () -> Keys.PAPER.hash(new AtomicReference<>(cycle), funnel));
+    }
+
+    @Test
+    void aFunnelThatWasAddedForAnArrayComesFirst() {
+        Funnel<Object> funnel = Funnel.builder()
+                .addFields(AtomicReference.class, AtomicReference::get)
+                .add(byte[].class, putting(1))
+                .build();
+        String array = "1f" + start(byte[].class) + "0201000000 09";
+        assertBytes("1f" + start(AtomicReference.class) + array + "09", new AtomicReference<>(new byte[3]), funnel);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.siphash.internal.funnel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.siphash.Funnel;
 import dev.siphash.Sink;
 import dev.siphash.internal.Bytes;
@@ -162,9 +164,19 @@ public final class Framer extends Scratch {
     /** Puts what a funnel puts, with nothing around it. */
     <T extends @Nullable Object> void describe(T value, Funnel<? super T> funnel) {
         if (funnel instanceof StandardFunnel standard) {
-            standard.put(value, this);
+            putStandard(value, standard);
         } else {
             funnel.funnel(value, sink);
+        }
+    }
+
+    void putStandard(@Nullable Object value, StandardFunnel standard) {
+        if (out == message || sorter == null) {
+            standard.put(value, this);
+        } else { // An element of a user's putUnordered. That has no limit, since its tags may have been stored.
+            long ceiling = sorter.restrict();
+            standard.put(value, this);
+            sorter.restore(ceiling);
         }
     }
 
@@ -175,6 +187,13 @@ public final class Framer extends Scratch {
         }
         Sorter.Group group = sorter.start(collection, funnel, out);
         out = sorter.input;
+        return group;
+    }
+
+    /** As {@link #startSorting}, and refuses more than {@link Sorter#LIMIT} bytes. */
+    Sorter.Group startSortingWithinLimit(Object collection, Funnel<?> funnel) {
+        Sorter.Group group = startSorting(collection, funnel);
+        requireNonNull(sorter).restrict();
         return group;
     }
 

@@ -87,6 +87,7 @@ enum Kind {
     static final int NULL = 0x10;
     static final int RECORD = 0x1e;
     static final int REGISTERED = 0x1f;
+    static final int ARRAY = 0x36;
     static final int UNSUPPORTED = 0x7f;
 
     private static final Kind[] ALL = values();

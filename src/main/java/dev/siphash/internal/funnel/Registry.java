@@ -39,7 +39,7 @@ final class Registry extends ClassValue<Integer> {
         out.open(Kind.REGISTERED, typeIds[index]);
         if (descriptions[index] instanceof Function<?, ?>[] fields) {
             for (Function<?, ?> field : fields) {
-                whole.put(((Function<Object, @Nullable Object>) field).apply(value), out);
+                whole.putField(((Function<Object, @Nullable Object>) field).apply(value), out);
             }
         } else {
             out.describe(value, (Funnel<Object>) descriptions[index]);

@@ -18,6 +18,9 @@ final class Sorter extends Kernel {
     /** A larger buffer is let go once its collection has been put. */
     static final int KEPT_CAPACITY = 4096;
 
+    /** How many bytes one value may have held back by the standard funnel. */
+    static final int LIMIT = 32 << 20;
+
     private static final long[] NO_STATE = {};
     private static final byte[] NO_BYTES = {};
 
@@ -27,6 +30,11 @@ final class Sorter extends Kernel {
     byte[] buffer = NO_BYTES;
 
     private int size;
+
+    /** The bytes of the buffer and of the finished elements of every open group. */
+    private long held;
+
+    private long ceiling = Long.MAX_VALUE;
     private @Nullable Group innermost;
 
     Sorter() {
@@ -39,6 +47,17 @@ final class Sorter extends Kernel {
         return innermost;
     }
 
+    /** Allows at most {@link #LIMIT} more bytes, and returns what to give to {@link #restore}. */
+    long restrict() {
+        long old = ceiling;
+        ceiling = Math.min(old, held + LIMIT);
+        return old;
+    }
+
+    void restore(long oldCeiling) {
+        ceiling = oldCeiling;
+    }
+
     @Override
     public String algorithm() {
         return "none";
@@ -46,6 +65,12 @@ final class Sorter extends Kernel {
 
     @Override
     public void absorb(long[] state, Object in, int offset, int length) {
+        held += length;
+        if (held > ceiling) {
+            throw new UnsupportedValueException(
+                    "Cannot hash a set or map whose contents take more than " + (LIMIT >> 20)
+                            + " MiB. A shared part counts each time, and a value that contains itself has no end");
+        }
         int end = Math.addExact(size, length);
         if (end > buffer.length) {
             buffer = Arrays.copyOf(buffer, Math.max(end, 2 * buffer.length));
@@ -71,6 +96,7 @@ final class Sorter extends Kernel {
     final class Group {
         private final @Nullable Group outer = innermost;
         private final int start = flush();
+        private final long outerCeiling = ceiling;
         private final List<byte[]> elements = new ArrayList<>();
         private final Object collection;
         private final Funnel<?> funnel;
@@ -106,8 +132,10 @@ final class Sorter extends Kernel {
             }
             elements.sort(Arrays::compareUnsigned);
             for (byte[] element : elements) {
+                held -= element.length;
                 target.putBytes(element, 0, element.length);
             }
+            restore(outerCeiling);
             return target;
         }
     }

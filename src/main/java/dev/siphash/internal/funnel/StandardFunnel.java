@@ -5,6 +5,7 @@ import dev.siphash.Sink;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.lang.reflect.Array;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
     private final transient Shortcut shortcut = new Shortcut() {
         @Override
         void put(@Nullable Object value, Framer out) {
-            out.describe(value, StandardFunnel.this);
+            out.putStandard(value, StandardFunnel.this);
         }
     };
 
@@ -55,6 +56,23 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
             out.mark(Kind.NULL);
         } else if (registry == null || !registry.put(value, this, out)) {
             putStandard(value, out);
+        }
+    }
+
+    /** As {@link #put}, but an array goes by its contents, as {@code Arrays.equals} or {@code deepEquals} has it. */
+    void putField(@Nullable Object value, Framer out) {
+        if (value == null || !value.getClass().isArray()) {
+            put(value, out);
+        } else if (registry == null || !registry.put(value, this, out)) {
+            out.open(Kind.ARRAY);
+            if (value instanceof byte[] bytes) {
+                out.putBytes(bytes);
+            } else {
+                for (int i = 0, length = Array.getLength(value); i < length; i++) {
+                    putField(Array.get(value, i), out);
+                }
+            }
+            out.end();
         }
     }
 
@@ -157,9 +175,9 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
         out.putSorted(group);
     }
 
-    /** The depth limit would find a cycle too, but only after holding 256 copies of the other elements. */
+    /** The limits would find a cycle too, but only after holding many copies of the other elements. */
     private Sorter.Group startSorting(Object collection, Framer out) {
-        Sorter.Group group = out.startSorting(collection, this);
+        Sorter.Group group = out.startSortingWithinLimit(collection, this);
         if (group.isInsideItself()) {
             throw Framer.tooDeep();
         }
@@ -187,8 +205,8 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
             case IDENTITY_MAP -> "it compares its keys and values by identity, so copy it to another Map";
             default ->
                 value.getClass().isArray()
-                        ? "an array equals only itself, so wrap it in a List or a ByteBuffer. Pass a Funnel only for"
-                                + " a wrapper class of your own"
+                        ? "an array equals only itself, so wrap it in a List or a ByteBuffer. If it is a field that a"
+                                + " class of yours compares by contents, give that field to Funnel.builder().addFields"
                         : "Funnel.standard() does not know the type";
         };
     }
