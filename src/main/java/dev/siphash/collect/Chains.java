@@ -47,7 +47,7 @@ final class Chains {
     }
 
     static boolean haveSameLowBits(int a, int b, int shift) {
-        return (a ^ b) << -shift == 0;
+        return ((a ^ b) << -shift) == 0;
     }
 
     /** Adds a position that is above all others. */
@@ -120,7 +120,7 @@ final class Chains {
 
     /** A hash as a link to wherever a head leads, or the hash itself if that is nowhere. */
     private static int redirect(int hash, int head, int shift) {
-        return hash ^ ((hash ^ head) & (head >> 31 << shift));
+        return hash ^ ((hash ^ head) & ((head >> 31) << shift));
     }
 
     private static int withOffsetOf(int element, int lowBits, int shift) {

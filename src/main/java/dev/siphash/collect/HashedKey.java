@@ -41,12 +41,11 @@ class HashedKey {
     }
 
     @Override
-    public final int hashCode() {
+    public int hashCode() {
         return hash;
     }
 
     /** Serves one call of {@code compute}, and counts the keys with its hash that the search meets. */
-    @SuppressWarnings("EqualsHashCode") // It keeps the equality that it inherits.
     static final class Counting extends HashedKey {
         private int comparisons;
 
@@ -63,6 +62,11 @@ class HashedKey {
         public boolean equals(@Nullable Object other) {
             comparisons++;
             return super.equals(other);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
         }
     }
 

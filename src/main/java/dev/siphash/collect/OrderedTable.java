@@ -116,7 +116,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         Object wanted = key == null ? NULL_KEY : key;
         int head = index[bucket];
         // Steps past a wrong first entry without a branch, which would be mispredicted in every fourth search.
-        int isWrong = (head & -((head ^ hash) << -shift >>> 1)) >> 31;
+        int isWrong = (head & -(((head ^ hash) << -shift) >>> 1)) >> 31;
         int element = index[bucket ^ ((bucket ^ (head >>> shift)) & isWrong)];
         int examined = -isWrong;
         for (; element < 0; examined++) {
@@ -317,7 +317,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         if (key != null && policy.takesAnyKey() && hasTooManyWith(hash, miss)) {
             throw policy.tooManyLike(key);
         }
-        if (size == 1 << maxCapacityBits) {
+        if (size == (1 << maxCapacityBits)) {
             throw new IllegalStateException("The table is full: it cannot hold more than " + size + " entries");
         }
         if (end == capacity()) {
@@ -332,7 +332,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** Closing holes must win back a quarter of the room, so that it costs each operation a constant. */
     private boolean shouldGrow() {
-        return 4L * size > 3L * capacity() ? capacity() < 1 << maxCapacityBits : capacity() == 0;
+        return 4L * size > 3L * capacity() ? capacity() < (1 << maxCapacityBits) : capacity() == 0;
     }
 
     /**
@@ -340,7 +340,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
      * {@code followed} is afterwards.
      */
     private int shrinkIfMostlyEmpty(int followed) {
-        if (size >= capacity() >>> shrinkBits || capacity() <= capacityFor(0)) {
+        if (size >= (capacity() >>> shrinkBits) || capacity() <= capacityFor(0)) {
             return followed;
         }
         int position = followed;
@@ -350,7 +350,8 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             position = closeHoles(followed);
             resize(capacity, false);
         } catch (OutOfMemoryError | RuntimeException fromTheHeapOrAKey) {
-            shrinkBits += (byte) 2; // A failure costs a full collection, so wait until a quarter of these are left.
+            shrinkBits = (byte)
+                    (shrinkBits + 2); // A failure costs a full collection, so wait until a quarter of these are left.
         }
         return position;
     }

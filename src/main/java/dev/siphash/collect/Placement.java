@@ -41,7 +41,7 @@ abstract class Placement {
      */
     static int spread(int hashCode) {
         int mixed = (hashCode ^ (hashCode >>> 16)) * FIRST_MULTIPLIER;
-        return (mixed ^ (mixed >>> 13)) * SECOND_MULTIPLIER >>> 1;
+        return ((mixed ^ (mixed >>> 13)) * SECOND_MULTIPLIER) >>> 1;
     }
 
     final boolean isKeyed() {

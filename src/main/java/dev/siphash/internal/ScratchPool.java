@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class ScratchPool<T extends Scratch> {
     static final int LOANS_BEFORE_OWNING = 32;
 
+    /** Each attempt on a full heap costs a full collection. */
+    private static final int LOANS_AFTER_A_FULL_HEAP = 1 << 20;
+
     @SuppressWarnings("ThreadLocalUsage") // Every pool is itself a constant.
     private final ThreadLocal<@Nullable WeakReference<T>> owned = new ThreadLocal<>();
 
@@ -56,8 +59,12 @@ public final class ScratchPool<T extends Scratch> {
         spare.loansInARow = spare.lastBorrower == thread ? spare.loansInARow + 1 : 1;
         spare.lastBorrower = thread;
         if (ownsNone && spare.loansInARow >= LOANS_BEFORE_OWNING) {
-            spare.loansInARow = 0;
-            owned.set(new WeakReference<>(factory.get()));
+            try {
+                owned.set(new WeakReference<>(factory.get()));
+                spare.loansInARow = 0;
+            } catch (OutOfMemoryError e) { // The spare will do, and the caller may be removing keys to free memory.
+                spare.loansInARow = -LOANS_AFTER_A_FULL_HEAP;
+            }
         }
         return spare;
     }

@@ -219,6 +219,60 @@ class AdversaryTest {
     }
 
     @Test
+    void evenlySpacedHashCodesLeaveItQuick() {
+        IntStream small = IntStream.rangeClosed(1, 3000);
+        IntStream round = IntStream.range(0, 22)
+                .flatMap(bits -> IntStream.of(1, 3, 31, 233, 1000, 65537, -1, -7)
+                        .flatMap(odd -> IntStream.of(odd << bits, (1 << bits) + 2 * odd + 2)));
+        IntStream.concat(small, round).filter(stride -> stride << 9 != 0).forEach(stride -> {
+            Set<Integer> set = new SipHashSet<>();
+            IntStream.range(0, 200).forEach(i -> set.add(stride * i));
+            assertTrue(!Tables.isKeyed(set) && Tables.longestChain(set) <= 8, "stride " + stride);
+        });
+    }
+
+    @Test
+    void aWrappedKeyIsNeverSoughtAmongBareKeysWithItsHash() {
+        ConcurrentSipHashMap<Object, Object> concurrent = ConcurrentSipHashMap.forAnyKey();
+        concurrent.put(0L, 0);
+        concurrent.put(new Opaque(1, 1), 1);
+        Object wrapped = concurrent.placement.toFind(new Opaque(1, 1));
+        long hash = wrapped.hashCode();
+        IntStream.range(1, 1000).forEach(i -> concurrent.put((long) i << 32 | (hash ^ i), i));
+        AtomicInteger met = new AtomicInteger();
+        Object spy = new Object() {
+            @Override
+            public boolean equals(Object other) {
+                return met.incrementAndGet() < 0;
+            }
+
+            @Override
+            public int hashCode() {
+                return (int) hash;
+            }
+        };
+        assertNull(concurrent.placement.home(wrapped).get(spy));
+        assertEquals(1, met.get());
+    }
+
+    @Test
+    void equalsSeeksEachKeyOnceAtEveryLevel() {
+        List<Object> twins = new ArrayList<>();
+        for (int twin = 0; twin < 2; twin++) {
+            Object nested = new Opaque(1, 1);
+            for (int level = 0; level < 12; level++) {
+                Map<Object, Object> outer = SipHashMap.forAnyKey();
+                outer.put(nested, null);
+                nested = outer;
+            }
+            twins.add(nested);
+        }
+        Opaque.comparisons = 0;
+        assertEquals(twins.get(0), twins.get(1));
+        assertEquals(1, Opaque.comparisons);
+    }
+
+    @Test
     void honestKeysWithAPoorHashCodeTurnIt() {
         record Cell(int x, int y) {}
         Set<Cell> grid = new SipHashSet<>();

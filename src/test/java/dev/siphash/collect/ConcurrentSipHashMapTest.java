@@ -8,6 +8,7 @@ import dev.siphash.testing.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,6 +49,29 @@ class ConcurrentSipHashMapTest {
         Parallel.runAll(tasks);
         assertEquals(keys, made.get());
         assertEquals(Collections.nCopies(keys, 16), List.copyOf(map.values()));
+    }
+
+    @Test
+    void viewsAndBulkCallsCoverBareAndWrappedKeysAlike() {
+        Map<Object, Integer> contents = Map.of("a", 1, "b", 2, new Key(3), 3, new Key(4), 4);
+        Map<Object, Integer> mixed = new ConcurrentSipHashMap<>(contents);
+        assertEquals(contents, Map.copyOf(mixed));
+        assertTrue(mixed.containsValue(1)
+                && mixed.containsValue(4)
+                && mixed.values().equals(mixed.values()));
+        mixed.replaceAll((key, value) -> 10 * value);
+        assertTrue(mixed.values().removeIf(value -> value % 20 == 0));
+        assertEquals(Map.of("a", 10, new Key(3), 30), mixed);
+        List<Object> seen = new ArrayList<>();
+        mixed.forEach((key, value) -> seen.add(key));
+        Iterator<Object> keys = mixed.keySet().iterator();
+        assertEquals(seen.get(0), keys.next());
+        assertTrue(keys.hasNext());
+        keys.remove();
+        assertEquals(Set.of(seen.get(1)), mixed.keySet());
+        mixed.putAll(contents);
+        mixed.clear();
+        assertEquals(0, mixed.size());
     }
 
     @Test

@@ -20,12 +20,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import junit.framework.TestResult;
 import junit.framework.TestSuite;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** guava-testlib's suites for Map, Set and ConcurrentMap. */
 class ContractTest {
@@ -52,7 +53,12 @@ class ContractTest {
     @ParameterizedTest
     @EnumSource
     void theMapKeepsItsContract(State state) {
-        assertPasses(MapTestSuiteBuilder.using(generator(state, SipHashMap::new))
+        assertPasses(mapSuite(state, SipHashMap::new));
+        assertPasses(mapSuite(state, SipHashMap::forAnyKey));
+    }
+
+    private static TestSuite mapSuite(State state, Supplier<Map<String, String>> factory) {
+        return MapTestSuiteBuilder.using(generator(state, factory))
                 .named("SipHashMap")
                 .withFeatures(
                         MapFeature.GENERAL_PURPOSE,
@@ -64,33 +70,45 @@ class ContractTest {
                         CollectionFeature.KNOWN_ORDER,
                         CollectionFeature.SERIALIZABLE,
                         CollectionSize.ANY)
-                .createTestSuite());
+                .createTestSuite();
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void theConcurrentMapKeepsItsContract(boolean bare) {
-        Funnel<Object> funnel = bare ? Funnel.standard() : (Funnel<Object> & Serializable) Funnel.standard()::funnel;
-        assertPasses(
-                ConcurrentMapTestSuiteBuilder.using(generator(State.QUICK, () -> new ConcurrentSipHashMap<>(funnel)))
-                        .named("ConcurrentSipHashMap")
-                        .withFeatures(
-                                MapFeature.GENERAL_PURPOSE,
-                                CollectionFeature.SUPPORTS_ITERATOR_REMOVE,
-                                CollectionFeature.SERIALIZABLE,
-                                CollectionSize.ANY)
-                        .createTestSuite());
+    @MethodSource("concurrentMaps")
+    void theConcurrentMapKeepsItsContract(Supplier<Map<String, String>> factory) {
+        assertPasses(ConcurrentMapTestSuiteBuilder.using(generator(State.QUICK, factory))
+                .named("ConcurrentSipHashMap")
+                .withFeatures(
+                        MapFeature.GENERAL_PURPOSE,
+                        CollectionFeature.SUPPORTS_ITERATOR_REMOVE,
+                        CollectionFeature.SERIALIZABLE,
+                        CollectionSize.ANY)
+                .createTestSuite());
+    }
+
+    /** With bare keys, with wrapped ones, and with counted ones, since a Long has gone bare first. */
+    @SuppressWarnings("unchecked")
+    static Stream<Supplier<Map<String, String>>> concurrentMaps() {
+        Funnel<Object> own = (Funnel<Object> & Serializable) Funnel.standard()::funnel;
+        return Stream.of(ConcurrentSipHashMap::new, () -> new ConcurrentSipHashMap<>(own), () -> {
+            Map<Object, String> map = ConcurrentSipHashMap.forAnyKey();
+            map.put(1L, "");
+            map.clear();
+            return (Map<String, String>) (Map<?, ?>) map;
+        });
     }
 
     @ParameterizedTest
     @EnumSource
     void theSetKeepsItsContract(State state) {
-        assertPasses(setSuite(state, SipHashSet::new)
-                .withFeatures(
-                        CollectionFeature.ALLOWS_NULL_VALUES,
-                        CollectionFeature.FAILS_FAST_ON_CONCURRENT_MODIFICATION,
-                        CollectionFeature.KNOWN_ORDER)
-                .createTestSuite());
+        for (Supplier<Set<String>> factory : List.<Supplier<Set<String>>>of(SipHashSet::new, SipHashSet::forAnyKey)) {
+            assertPasses(setSuite(state, factory)
+                    .withFeatures(
+                            CollectionFeature.ALLOWS_NULL_VALUES,
+                            CollectionFeature.FAILS_FAST_ON_CONCURRENT_MODIFICATION,
+                            CollectionFeature.KNOWN_ORDER)
+                    .createTestSuite());
+        }
     }
 
     @Test

@@ -72,6 +72,14 @@ class SerializationTest {
             return collection;
         }
 
+        Object forAnyKey(Funnel<Object> funnel, List<?> keys) {
+            Object collection = this == MAP
+                    ? SipHashMap.forAnyKey(funnel)
+                    : this == SET ? SipHashSet.forAnyKey(funnel) : ConcurrentSipHashMap.forAnyKey(funnel);
+            keys.forEach(key -> add(collection, key));
+            return collection;
+        }
+
         /** A stream spelt out by the grammar of the serialization specification. Each value is "v". */
         byte[] stream(String funnel, int size, List<String> keys) {
             String value = this == MAP || this == CONCURRENT_MAP ? string("v") : "";
@@ -159,6 +167,31 @@ class SerializationTest {
         assertTrue(keys(Streams.read(ignoringCase)).contains("KEY"));
         for (byte[] stream : List.of(ignoringCase, kind.stream(ownFunnel(Funnels.BLIND), 1, List.of(string("Key"))))) {
             assertEquals(HEX.formatHex(stream), HEX.formatHex(Streams.write(Streams.read(stream))));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MAP", "CONCURRENT_MAP", "SET"})
+    void norDoesThatOfATableForAnyKey(Kind kind) throws Exception {
+        Map<String, Funnel<Object>> policies = Map.of(
+                "03", Funnel.standard(), ownFunnel(Funnels.BLIND).replaceFirst("770102", "770104"), Funnels.BLIND);
+        for (Map.Entry<String, Funnel<Object>> policy : policies.entrySet()) {
+            Object made = kind.forAnyKey(policy.getValue(), List.of("Key"));
+            byte[] stream = kind.stream(policy.getKey(), 1, List.of(string("Key")));
+            assertEquals(HEX.formatHex(stream), HEX.formatHex(Streams.write(made)));
+            assertEquals(HEX.formatHex(stream), HEX.formatHex(Streams.write(Streams.read(stream))));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MAP", "CONCURRENT_MAP", "SET"})
+    void partlyReadKeysAreFoundInATableForAnyKeyToo(Kind kind) throws Exception {
+        for (Funnel<Object> funnel : List.of(Funnel.standard(), Funnels.BY_NAME)) {
+            List<Node> nodes = Stream.of("a", "b", "c").map(Node::new).toList();
+            nodes.forEach(node -> node.collection = kind.forAnyKey(funnel, nodes));
+            for (Node node : Streams.copy(nodes)) {
+                assertEquals(keys(node.collection), Set.copyOf(nodes));
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.siphash.fuzz;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.siphash.collect.Opaque;
 import dev.siphash.collect.SipHashMap;
 import dev.siphash.collect.Tables;
 import java.util.LinkedHashMap;
@@ -11,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
-/** Sequences of map operations against LinkedHashMap, on tables that are quick, keyed, or turn part way. */
+/** Sequences of map operations against LinkedHashMap, on tables of each policy that are quick, keyed, or turn part way. */
 public final class MapFuzzer {
     private MapFuzzer() {}
 
@@ -20,16 +21,24 @@ public final class MapFuzzer {
         int range = 1 + script.below(256);
         // A funnel that ignores most of the key makes the long chains that a good one almost never does.
         int classes = script.below(2) == 0 ? range : 1 + script.below(8);
-        boolean standard = script.below(3) > 0;
-        // Under the standard funnel, the shift decides at what size keys collide, and so whether and when it turns.
+        int policy = script.below(6);
+        // The shift decides at what size keys collide, and so whether and when a quick table turns.
         int shift = 16 + script.below(14);
-        Map<Integer, Integer> actual =
-                standard ? new SipHashMap<>() : new SipHashMap<>((key, sink) -> sink.putInt(key % classes));
-        Map<Integer, Integer> expected = new LinkedHashMap<>();
+        Map<Object, Integer> actual = switch (policy) {
+            case 0, 1 -> new SipHashMap<>();
+            case 2 -> new SipHashMap<>((key, sink) -> sink.putInt((Integer) key % classes));
+            case 3 -> SipHashMap.forAnyKey(Opaque.BY_ID);
+            default -> SipHashMap.forAnyKey();
+        };
+        Map<Object, Integer> expected = new LinkedHashMap<>();
         for (int step = 0; script.hasMore(); step++) {
             int id = script.below(range);
-            Integer key = id == 1 ? null : Tables.withQuickHash(id << shift | id);
-            Function<Map<Integer, Integer>, Object> operation = operation(script.below(20), key, script.below(5));
+            Object key = id == 1 ? null : Tables.withQuickHash(id << shift | id);
+            if (policy >= 3 && key != null) {
+                Opaque opaque = new Opaque(policy == 5 ? id % classes : key.hashCode(), id);
+                key = id % 4 == 3 ? List.of(opaque) : opaque;
+            }
+            Function<Map<Object, Integer>, Object> operation = operation(script.below(22), key, script.below(5));
             assertEquals(operation.apply(expected), operation.apply(actual));
             if (step % 16 == 0 || !script.hasMore()) {
                 assertEquals(List.copyOf(expected.entrySet()), List.copyOf(actual.entrySet()));
@@ -39,7 +48,7 @@ public final class MapFuzzer {
         }
     }
 
-    private static Function<Map<Integer, Integer>, Object> operation(int kind, Integer key, int number) {
+    private static Function<Map<Object, Integer>, Object> operation(int kind, Object key, int number) {
         Integer value = number == 0 ? null : number;
         return switch (kind) {
             case 0 -> map -> map.get(key);
@@ -62,6 +71,15 @@ public final class MapFuzzer {
                         map.clear();
                     }
                     return map.isEmpty();
+                };
+            case 16, 17 ->
+                map -> {
+                    if (map instanceof SipHashMap<Object, Integer> ours) {
+                        return ours.putLast(key, value);
+                    }
+                    Integer old = map.remove(key);
+                    map.put(key, value);
+                    return old;
                 };
             default -> map -> map.put(key, value);
         };
