@@ -7,8 +7,8 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table made by {@link SipHashMap#forAnyKey()} or its like refused a key, because it holds 256 that it cannot tell from
- * that one without {@code equals}. The table is unchanged.
+ * A table made by {@link SipHashMap#forAnyKey()} or its like refused a key, because it holds 256 that it cannot tell
+ * from that one without {@code equals}. The table is unchanged.
  *
  * <p>Either someone is flooding the table, or the key's class has a very poor {@code hashCode}. The message names the
  * class and the line that lifts the limit. It holds nothing of the key.

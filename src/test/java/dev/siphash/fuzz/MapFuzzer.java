@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
-/** Sequences of map operations against LinkedHashMap, on tables of each policy that are quick, keyed, or turn part way. */
+/** Sequences of operations against LinkedHashMap, on tables of each policy that are quick, keyed, or turn part way. */
 public final class MapFuzzer {
     private MapFuzzer() {}
 
