@@ -1,13 +1,12 @@
 // Times native SipHash and HighwayHash as a limit for the Java code, in laps like those of the Java benchmarks.
-// Usage: limit FUNCTION SIZE COUNT, where COUNT is the number of messages that sodiumLoop hashes in one call.
-// It takes turns as Heat.java describes: by hand, pipe `yes ""` into it.
-// Then it prints the last hash in hex, and the ns for one call in the best lap and over all laps.
+// Usage: limit FUNCTION SIZE COUNT LAPS TAG FILE, where COUNT is the number of messages that sodiumLoop hashes in one
+// call. It fails unless the last tag is TAG, in hex. It takes turns as Heat.java describes, and leaves the ns for one
+// call in FILE, in the form of JMH's JSON.
 #include <highwayhash/highwayhash.h>
 #include <sodium.h>
 
-#include <algorithm>
 #include <chrono>
-#include <cinttypes>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -17,7 +16,6 @@
 namespace {
 
 constexpr int kWarmUpLaps = 20;
-constexpr int kLaps = 150;
 constexpr int kLapsInTurn = 5;
 
 // As Inputs.bytes in the Java benchmarks.
@@ -35,66 +33,90 @@ double Lap(Function hash, size_t bytes) {
   size_t calls = 0;
   do {
     for (size_t i = 0; i < between_clock_reads; i++) {
-      const uint64_t result = hash();
-      asm volatile("" : : "r"(result) : "memory");  // The result is used, and the message may have changed.
+      hash();
+      asm volatile("" : : : "memory");  // The tag is used, and the message may have changed.
     }
     calls += between_clock_reads;
   } while (Clock::now() - start < std::chrono::milliseconds(1));
   return std::chrono::duration<double, std::nano>(Clock::now() - start).count() / calls;
 }
 
-void SayAndWait(char word) {
-  std::putchar(word);
+void AwaitTurn() {
+  std::putchar(5);
   std::fflush(stdout);
-  std::getchar();
+  if (std::getchar() == EOF) std::exit(1);
 }
 
-template <typename Function>
-int Report(size_t bytes, Function hash) {
-  for (int i = 0; i < kWarmUpLaps; i++) Lap(hash, bytes);
-  double best = 1e300, total = 0;
-  for (int i = 0; i < kLaps; i++) {
-    if (i % kLapsInTurn == 0) SayAndWait('?');
-    const double nanos = Lap(hash, bytes);
-    best = std::min(best, nanos);
-    total += nanos;
+struct Run {
+  std::string function;
+  int laps;
+  std::string expected;
+  const char* file;
+  size_t bytes;
+  const unsigned char* last_tag;
+  size_t tag_length;
+
+  template <typename Function>
+  int Time(Function hash) const {
+    hash();
+    char hex[33];
+    if (expected != sodium_bin2hex(hex, sizeof hex, last_tag, tag_length)) {
+      std::fprintf(stderr, "%s gives %s, but this library gives %s\n", function.c_str(), hex, expected.c_str());
+      return 1;
+    }
+    AwaitTurn();
+    for (int i = 0; i < kWarmUpLaps; i++) Lap(hash, bytes);
+    std::string times;
+    double total = 0;
+    for (int i = 0; i < laps; i++) {
+      if (i % kLapsInTurn == 0) AwaitTurn();
+      const double nanos = Lap(hash, bytes);
+      times += (i == 0 ? "" : ",") + std::to_string(nanos);
+      total += nanos;
+    }
+    AwaitTurn();
+    std::FILE* out = std::fopen(file, "w");
+    if (out == nullptr) return 1;
+    std::fprintf(out,
+                 R"([{"benchmark":"dev.siphash.bench.Native.%s","mode":"avgt","secondaryMetrics":{},)"
+                 R"("primaryMetric":{"score":%f,"scoreUnit":"ns/op","rawData":[[%s]]}}])",
+                 function.c_str(), total / laps, times.c_str());
+    return std::fclose(out) != 0;
   }
-  SayAndWait('.');
-  std::printf("%016" PRIx64 " %f %f\n", static_cast<uint64_t>(hash()), best, total / kLaps);
-  return 0;
-}
+};
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 4 || sodium_init() < 0) return 2;
+  if (argc != 7 || sodium_init() < 0) return 2;
   const std::string function = argv[1];
   const size_t size = std::strtoull(argv[2], nullptr, 10);
   const size_t count = std::strtoull(argv[3], nullptr, 10);
-  const auto message = Bytes(size * count);
+  const size_t tag_length = function == "sodium128" ? 16 : 8;
+  const auto messages = Bytes(size * count);
   const auto secret = Bytes(32);
-  const char* text = reinterpret_cast<const char*>(message.data());
-  std::vector<uint64_t> out(count);
+  std::vector<unsigned char> tags(tag_length * count);
+  const unsigned char* in = messages.data();
+  const unsigned char* k = secret.data();
+  unsigned char* out = tags.data();
   alignas(32) highwayhash::HHKey key;
-  std::memcpy(key, secret.data(), sizeof key);
-  asm volatile("" : : "r"(key), "r"(text) : "memory");  // Keeps the key from being folded in.
+  std::memcpy(key, k, sizeof key);
+  asm volatile("" : : "r"(key), "r"(in), "r"(out) : "memory");  // Keeps the key from being folded in.
 
-  const auto sodium = [&](size_t i) {
-    crypto_shorthash(reinterpret_cast<unsigned char*>(&out[i]), &message[i * size], size, secret.data());
-    return out[i];
-  };
-  if (function == "sodium24") return Report(size, [&] { return sodium(0); });
+  const unsigned char* last_tag = out + tag_length * (count - 1);
+  const Run run{function, std::atoi(argv[4]), argv[5], argv[6], size * count, last_tag, tag_length};
+  if (function == "sodium24") return run.Time([=] { crypto_shorthash_siphash24(out, in, size, k); });
+  if (function == "sodium128") return run.Time([=] { crypto_shorthash_siphashx24(out, in, size, k); });
   if (function == "sodiumLoop") {
-    return Report(size * count, [&] {
-      for (size_t i = 0; i + 1 < count; i++) sodium(i);
-      return sodium(count - 1);
+    return run.Time([=] {
+      for (size_t i = 0; i < count; i++) crypto_shorthash_siphash24(out + 8 * i, in + size * i, size, k);
     });
   }
   if (function != "highway") return 2;
-  return Report(size, [&] {
+  return run.Time([=, &key] {
     highwayhash::HHStateT<HH_TARGET> state(key);
     highwayhash::HHResult64 hash;
-    highwayhash::HighwayHashT(&state, text, size, &hash);
-    return hash;
+    highwayhash::HighwayHashT(&state, reinterpret_cast<const char*>(in), size, &hash);
+    std::memcpy(out, &hash, sizeof hash);
   });
 }

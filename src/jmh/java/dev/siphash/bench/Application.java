@@ -15,7 +15,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Runs every variant and input form, so that the JIT compiler's profiles are as mixed as in a large program. */
+/** Runs every variant, every input form and many funnels, to mix C2's profiles as in a large program. */
 final class Application {
     private static final long RUN_NANOS = 700_000_000L;
 
@@ -43,6 +43,8 @@ final class Application {
                 .<CharSequence>flatMap(text -> Stream.of(text, new StringBuilder(text), CharBuffer.wrap(text)))
                 .toList();
         List<Object> values = List.of("a", 1, 2L, new Pair("b", 3), List.of(4, "c"), new UUID(5, 6));
+        Pair pair = new Pair("a name", 7);
+        List<Funnel<? super Pair>> funnels = funnels();
         for (long end = System.nanoTime() + RUN_NANOS; System.nanoTime() < end; ) {
             for (HashKey key : keys) {
                 Hasher hasher = key.newHasher();
@@ -50,8 +52,22 @@ final class Application {
                 buffers.forEach(buffer -> useBuffer(key, hasher, buffer));
                 texts.forEach(text -> useText(key, hasher, text));
                 values.forEach(value -> sink += key.hash(value, Funnel.standard()));
+                funnels.forEach(funnel -> sink += key.hash(pair, funnel));
             }
         }
+    }
+
+    private static List<Funnel<? super Pair>> funnels() {
+        return List.of(
+                (pair, into) -> into.putLong(pair.id()),
+                (pair, into) -> into.putString(pair.name()),
+                (pair, into) -> into.putInt((int) pair.id()).putString(pair.name()),
+                (pair, into) -> into.putBoolean(pair.id() > 0).putDouble(pair.id()),
+                (pair, into) -> into.put(pair.name(), Funnel.standard()),
+                Funnel.builder().addFields(Pair.class, Pair::name).build(),
+                Funnel.builder()
+                        .addFields(Pair.class, Pair::id, Pair::name, Pair::id)
+                        .build());
     }
 
     private static List<HashKey> keys() {

@@ -7,6 +7,7 @@ import dev.siphash.SipHashKey;
 import io.whitfin.siphash.SipHasher;
 import io.whitfin.siphash.SipHasherContainer;
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import javax.crypto.Mac;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -29,80 +30,98 @@ public class ArrayBenchmark {
     private final HashFunction murmur128 = Hashing.murmur3_128();
     private final Hasher64 hash4j = com.dynatrace.hash4j.hashing.Hashing.rapidhashV3();
     private final byte[] tag = new byte[16];
+    private final byte[] digest = new byte[32];
     private byte[] message;
     private Mac hmac;
+    private MessageDigest sha256;
+    private MessageDigest sha3;
 
     @Setup
     public void setUp() throws GeneralSecurityException {
         message = Inputs.bytes(size);
         hmac = Inputs.keyed(Mac.getInstance("HmacSHA256"));
+        sha256 = MessageDigest.getInstance("SHA-256");
+        sha3 = MessageDigest.getInstance("SHA3-256");
+        Inputs.requireEqual(sip24(), guava(), whitfin());
     }
 
     @Benchmark
-    @Label(
-            value = "our SipHash-2-4",
-            computes = "SipHash-2-4",
-            versus = {"Native.sodium24", "whitfin", "guava", "bouncyCastle"})
+    @Label(value = "SipHash-2-4, this library", row = 1, versus = "Native.sodium24")
     public long sip24() {
         return sip24.hash(message);
     }
 
     @Benchmark
-    @Label(value = "our SipHash-1-3", versus = "sip24")
+    @Label(value = "SipHash-1-3, this library", row = 8)
     public long sip13() {
         return sip13.hash(message);
     }
 
     @Benchmark
-    @Label(value = "Guava sipHash24", computes = "SipHash-2-4")
+    @Label(value = "SipHash-2-4, Guava", row = 4)
     public long guava() {
         return guava.hashBytes(message).asLong();
     }
 
     @Benchmark
-    @Label(value = "Bouncy Castle SipHash", computes = "SipHash-2-4")
+    @Label(value = "SipHash-2-4, Bouncy Castle", row = 5)
     public long bouncyCastle(BouncyCastle peer) {
         peer.sipHash.update(message, 0, message.length);
         return peer.sipHash.doFinal();
     }
 
     @Benchmark
-    @Label(value = "io.whitfin:siphash", computes = "SipHash-2-4")
+    @Label(value = "SipHash-2-4, io.whitfin:siphash", row = 3)
     public long whitfin() {
         return whitfin.hash(message);
     }
 
     @Benchmark
-    @Label(
-            value = "our SipHash128-2-4",
-            computes = "SipHash128-2-4",
-            versus = {"sip24", "hmac"})
+    @Label(value = "SipHash128-2-4, this library", row = 6, versus = "Native.sodium128")
     public byte[] wide24() {
         wide24.tag(message, 0, size, tag, 0);
         return tag;
     }
 
     @Benchmark
-    @Label(value = "Guava murmur3_32_fixed", versus = "sip24")
+    @Label(value = "Murmur3 of 32 bits, Guava; does not stop flooding", row = 12)
     public int murmur32() {
         return murmur32.hashBytes(message).asInt();
     }
 
     @Benchmark
-    @Label(value = "Guava murmur3_128", versus = "sip24")
+    @Label(value = "Murmur3 of 128 bits, Guava; does not stop flooding", row = 13)
     public long murmur128() {
         return murmur128.hashBytes(message).asLong();
     }
 
     @Benchmark
-    @Label(value = "hash4j rapidhashV3", versus = "sip24")
+    @Label(value = "rapidhash 3, hash4j; not cryptographic", row = 14)
     public long hash4j() {
         return hash4j.hashBytesToLong(message);
     }
 
     @Benchmark
-    @Label(value = "JDK HmacSHA256", versus = "sip24")
+    @Label(value = "HmacSHA256, the JDK", row = 9)
     public byte[] hmac() {
         return hmac.doFinal(message);
+    }
+
+    @Benchmark
+    @Label(value = "SHA-256, the JDK; has no key", row = 10)
+    public byte[] sha256() throws GeneralSecurityException {
+        return digest(sha256);
+    }
+
+    @Benchmark
+    @Label(value = "SHA3-256, the JDK; has no key", row = 11)
+    public byte[] sha3() throws GeneralSecurityException {
+        return digest(sha3);
+    }
+
+    private byte[] digest(MessageDigest function) throws GeneralSecurityException {
+        function.update(message);
+        function.digest(digest, 0, digest.length);
+        return digest;
     }
 }

@@ -9,9 +9,12 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** SipHash-2-4 of each message in a batch, with no JVM flag. Times are for the whole batch. */
 @State(Scope.Thread)
+@Warmup(iterations = 20)
 public class BatchBenchmark {
     /** See {@link #lengths}. */
     @Param({"32", "1-64", "tiny", "skewed", "long"})
@@ -44,6 +47,13 @@ public class BatchBenchmark {
         out = new long[batches[0].messages.length];
     }
 
+    /** Runs last, so that checking one form leaves no trace in the compiled code of another. */
+    @TearDown
+    public void check() {
+        Batch last = batches[(next - 1) & (batches.length - 1)];
+        Inputs.requireEqual(Arrays.stream(last.messages).mapToLong(key::hash).toArray(), out);
+    }
+
     private IntStream lengths(SplittableRandom random) {
         return switch (batch) {
             case "1-64" -> random.ints(1024, 1, 65);
@@ -65,7 +75,7 @@ public class BatchBenchmark {
     }
 
     @Benchmark
-    @Label(value = "hash loop, arrays", computes = "SipHash-2-4")
+    @Label(value = "a loop over arrays", row = 1)
     public long[] arraysLoop() {
         byte[][] messages = next().messages;
         for (int i = 0; i < messages.length; i++) {
@@ -76,8 +86,8 @@ public class BatchBenchmark {
 
     @Benchmark
     @Label(
-            value = "hashAll, arrays",
-            computes = "SipHash-2-4",
+            value = "hashAll of arrays",
+            row = 2,
             versus = {"arraysLoop", "Native.sodiumLoop"})
     public long[] arrays() {
         key.hashAll(next().messages, out);
@@ -85,7 +95,7 @@ public class BatchBenchmark {
     }
 
     @Benchmark
-    @Label(value = "hash loop, offsets", computes = "SipHash-2-4")
+    @Label(value = "a loop over offsets", row = 3)
     public long[] offsetsLoop() {
         Batch packed = next();
         for (int i = 0; i < out.length; i++) {
@@ -95,10 +105,7 @@ public class BatchBenchmark {
     }
 
     @Benchmark
-    @Label(
-            value = "hashAll, offsets",
-            computes = "SipHash-2-4",
-            versus = {"offsetsLoop", "Native.sodiumLoop"})
+    @Label(value = "hashAll of offsets", row = 4, versus = "offsetsLoop")
     public long[] offsets() {
         Batch packed = next();
         key.hashAll(packed.data, packed.offsets, out);

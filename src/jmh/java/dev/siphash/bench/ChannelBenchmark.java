@@ -17,12 +17,14 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * Sealing and opening frames in direct buffers. A frame opens only once, so fresh ones are sealed between invocations,
  * off the clock. Every benchmark works through a batch, which makes reading the clock cheap and the caches alike.
  */
 @State(Scope.Thread)
+@Warmup(iterations = 12)
 @OperationsPerInvocation(ChannelBenchmark.BATCH)
 public class ChannelBenchmark {
     static final int BATCH = 128;
@@ -94,7 +96,7 @@ public class ChannelBenchmark {
         }
         hmac = Inputs.keyed(Mac.getInstance("HmacSHA256"));
         hmacFrames = newFrames();
-        hmacSeal();
+        Inputs.requireEqual(seal(), hmacSeal());
     }
 
     @Setup(Level.Invocation)
@@ -104,7 +106,7 @@ public class ChannelBenchmark {
     }
 
     @Benchmark
-    @Label("bare tag of the frame")
+    @Label(value = "a bare tag of the frame", row = 1)
     public ByteBuffer bareTag() {
         for (ByteBuffer frame : sealing.frames) {
             bareKey.tag(frame.clear().limit(HEADER + size), bareTag.clear());
@@ -113,31 +115,25 @@ public class ChannelBenchmark {
     }
 
     @Benchmark
-    @Label(
-            value = "seal",
-            computes = "frame bytes",
-            versus = {"bareTag", "hmacSeal"})
+    @Label(value = "seal", row = 2)
     public int seal() {
         return sealing.seal();
     }
 
     @Benchmark
-    @Label(
-            value = "open, in order",
-            computes = "payload bytes",
-            versus = {"bareTag", "hmacOpen"})
+    @Label(value = "open, in order", row = 3)
     public int open() throws BadMessageException {
         return inOrder.open();
     }
 
     @Benchmark
-    @Label(value = "open, any order", computes = "payload bytes", versus = "bareTag")
+    @Label(value = "open, in any order", row = 4)
     public int openAnyOrder() throws BadMessageException {
         return anyOrder.open();
     }
 
     @Benchmark
-    @Label(value = "refuse a forgery", computes = "payload bytes", versus = "open")
+    @Label(value = "refuse a forgery", row = 5)
     public int refuse() {
         int bytes = 0;
         for (ByteBuffer frame : forged.frames) {
@@ -147,12 +143,15 @@ public class ChannelBenchmark {
                 bytes += refusal.reason() == Reason.WRONG_TAG ? size : 0;
             }
         }
+        if (bytes != BATCH * size) {
+            throw new IllegalStateException("A forgery was not refused for its tag");
+        }
         return bytes;
     }
 
     /** The same frame, with HMAC's tag cut to 16 bytes. */
     @Benchmark
-    @Label(value = "HmacSHA256, seal", computes = "frame bytes")
+    @Label(value = "seal with HmacSHA256", row = 6)
     public int hmacSeal() throws GeneralSecurityException {
         int bytes = 0;
         for (int number = 0; number < BATCH; number++) {
@@ -165,7 +164,7 @@ public class ChannelBenchmark {
     }
 
     @Benchmark
-    @Label(value = "HmacSHA256, open", computes = "payload bytes")
+    @Label(value = "open with HmacSHA256", row = 7)
     public int hmacOpen() throws GeneralSecurityException {
         int bytes = 0;
         for (int number = 0; number < BATCH; number++) {
@@ -188,7 +187,7 @@ public class ChannelBenchmark {
     }
 
     private static void renew(Link link) {
-        if (link != null && link.spent) { // Outside JMH, the two setup methods may be called in either order.
+        if (link.spent) {
             link.seal();
         }
     }

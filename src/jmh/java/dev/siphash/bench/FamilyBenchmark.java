@@ -20,6 +20,7 @@ public class FamilyBenchmark {
     private final SipTreeHashKey tree24 = SipTreeHashKey.of(Inputs.bytes(32));
     private final SipTreeHashKey tree13 = tree24.withRounds(1, 3);
     private final SipHashKey sip24 = Inputs.sipKey();
+    private final SipHashKey sip48 = sip24.withRounds(4, 8);
     private final HalfSipHashKey half = HalfSipHashKey.of(Inputs.bytes(8));
     private byte[] message;
 
@@ -29,31 +30,37 @@ public class FamilyBenchmark {
     }
 
     @Benchmark
-    @Label("SipHash-2-4")
+    @Label(value = "SipHash-2-4", row = 1)
     public long sip24() {
         return sip24.hash(message);
     }
 
     @Benchmark
-    @Label(value = "HalfSipHash-2-4", versus = "sip24")
+    @Label(value = "SipHash-4-8", row = 2)
+    public long sip48() {
+        return sip48.hash(message);
+    }
+
+    @Benchmark
+    @Label(value = "HalfSipHash-2-4", row = 2)
     public long half() {
         return half.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipTreeHash-2-4, scalar", versus = "sip24")
+    @Label(value = "SipTreeHash-2-4", row = 6)
     public long tree24() {
         return tree24.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipTreeHash-1-3, scalar", versus = "sip24")
+    @Label(value = "SipTreeHash-1-3", row = 8)
     public long tree13() {
         return tree13.hash(message);
     }
 
     @Benchmark
-    @Label(value = "HighwayHash-64, scalar", computes = "HighwayHash", versus = "sip24")
+    @Label(value = "HighwayHash", row = 3)
     public long highway() {
         return highway.hash(message);
     }

@@ -8,6 +8,7 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** SipHash-2-4 of the same bytes in each form. */
 @State(Scope.Thread)
@@ -33,32 +34,38 @@ public class InputBenchmark {
         direct = Inputs.direct(message);
     }
 
+    /** Runs last, so that checking one form leaves no trace in the compiled code of another. */
+    @TearDown
+    public void check() {
+        Inputs.requireEqual(array(), direct(), readOnly(), smallPieces(), largePieces());
+    }
+
     @Benchmark
-    @Label(value = "array", computes = "SipHash-2-4")
+    @Label(value = "an array", row = 1)
     public long array() {
         return key.hash(message);
     }
 
     @Benchmark
-    @Label(value = "direct buffer", computes = "SipHash-2-4", versus = "array")
+    @Label(value = "a direct buffer", row = 2)
     public long direct() {
         return key.hash(direct);
     }
 
     @Benchmark
-    @Label(value = "read-only heap buffer", computes = "SipHash-2-4", versus = "array")
+    @Label(value = "a read-only heap buffer", row = 3)
     public long readOnly() {
         return key.hash(heap);
     }
 
     @Benchmark
-    @Label(value = "16-byte pieces", computes = "SipHash-2-4", versus = "array")
+    @Label(value = "a Hasher, in pieces of 16 B", row = 4)
     public long smallPieces() {
         return stream(16);
     }
 
     @Benchmark
-    @Label(value = "4 KiB pieces", computes = "SipHash-2-4", versus = "array")
+    @Label(value = "a Hasher, in pieces of 4 KiB", row = 5)
     public long largePieces() {
         return stream(4096);
     }

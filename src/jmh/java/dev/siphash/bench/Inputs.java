@@ -7,6 +7,8 @@ import com.google.common.hash.Hashing;
 import dev.siphash.SipHashKey;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -36,6 +38,14 @@ public final class Inputs {
     static Mac keyed(Mac mac) throws GeneralSecurityException {
         mac.init(new SecretKeySpec(bytes(16), mac.getAlgorithm()));
         return mac;
+    }
+
+    /** For a set-up method: stops the run unless contenders for one function give one answer. */
+    static void requireEqual(Object first, Object... others) {
+        if (!Arrays.stream(others).allMatch(other -> Objects.deepEquals(first, other))) {
+            throw new IllegalStateException(
+                    "Contenders disagree: " + Arrays.deepToString(new Object[] {first, others}));
+        }
     }
 
     static ByteBuffer direct(byte[] bytes) {

@@ -5,14 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** A whole job: parse the lines of a log into records, and count them. Times are for one line. */
 @State(Scope.Thread)
+@Warmup(iterations = 20)
+@Measurement(iterations = 30)
 public class JobBenchmark {
     private static final int LINES = 50_000;
     private static final int DISTINCT = 5_000;
@@ -36,7 +40,7 @@ public class JobBenchmark {
 
     @Benchmark
     @OperationsPerInvocation(LINES)
-    @Label("parse and count")
+    @Label("parse a log, and count records")
     public Object count() {
         Map<Object, Object> counts = Maps.factory(map, "record").get();
         new String(log, UTF_8).lines().forEach(line -> {

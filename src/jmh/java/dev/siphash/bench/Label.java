@@ -3,13 +3,13 @@ package dev.siphash.bench;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
-/** A benchmark's name in reports, the function that it computes, and what it is compared with. */
+/** All that a report needs to know of a benchmark, so that no suite, table or chart has to list its name. */
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Label {
     String value();
 
-    /** Benchmarks of one class that give the same name here must return the same tag. This is checked before timing. */
-    String computes() default "";
+    /** Tables list their benchmarks in the order of this. */
+    int row() default 0;
 
     /** Reports give its time over the time of each of these: methods of the same class, or {@code Class.method}. */
     String[] versus() default {};

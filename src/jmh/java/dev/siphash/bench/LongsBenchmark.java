@@ -1,12 +1,14 @@
 package dev.siphash.bench;
 
 import dev.siphash.SipHashKey;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** SipHash-2-4 of each long in an array. Times are for the whole array. */
 @State(Scope.Thread)
@@ -24,8 +26,13 @@ public class LongsBenchmark {
         out = new long[count];
     }
 
+    @TearDown
+    public void check() {
+        Inputs.requireEqual(Arrays.stream(in).map(key::hashLong).toArray(), out);
+    }
+
     @Benchmark
-    @Label(value = "hashLong loop", computes = "SipHash-2-4")
+    @Label(value = "a loop", row = 1)
     public long[] loop() {
         for (int i = 0; i < in.length; i++) {
             out[i] = key.hashLong(in[i]);
@@ -34,7 +41,7 @@ public class LongsBenchmark {
     }
 
     @Benchmark
-    @Label(value = "hashLongs", computes = "SipHash-2-4", versus = "loop")
+    @Label(value = "hashLongs", row = 2, versus = "loop")
     public long[] hashLongs() {
         key.hashLongs(in, out);
         return out;

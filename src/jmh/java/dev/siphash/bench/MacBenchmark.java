@@ -14,9 +14,11 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** Tagging and verifying one message with a 128-bit or longer tag. */
 @State(Scope.Thread)
+@Warmup(iterations = 12)
 public class MacBenchmark {
     @Param({"43", "256", "1500"})
     public int size;
@@ -41,54 +43,51 @@ public class MacBenchmark {
         hmac = Inputs.keyed(Mac.getInstance("HmacSHA256"));
         gmac = Cipher.getInstance("AES/GCM/NoPadding");
         tag = key.tag(message);
+        Inputs.requireEqual(tag, tag(), mac());
+        Inputs.requireEqual(ByteBuffer.wrap(tag), tagDirect().flip());
+        Inputs.requireEqual(true, verify());
     }
 
     @Benchmark
-    @Label(
-            value = "tag, array",
-            computes = "SipHash128-2-4",
-            versus = {"hmac", "gmacTag", "bouncyCastle"})
+    @Label(value = "tag", row = 1)
     public byte[] tag() {
         key.tag(message, 0, size, out, 0);
         return out;
     }
 
     @Benchmark
-    @Label(value = "tag, direct buffer", computes = "SipHash128-2-4", versus = "tag")
+    @Label(value = "tag of a direct buffer", row = 2)
     public ByteBuffer tagDirect() {
         key.tag(direct, directOut.clear());
         return directOut;
     }
 
     @Benchmark
-    @Label(value = "verify, array", computes = "true", versus = "tag")
+    @Label(value = "verify", row = 3)
     public boolean verify() {
         return key.verify(message, tag);
     }
 
     @Benchmark
-    @Label(
-            value = "our Mac, array",
-            computes = "SipHash128-2-4",
-            versus = {"tag", "bouncyCastle"})
+    @Label(value = "SipHash128-2-4 as a Mac, this library", row = 4)
     public byte[] mac() {
         return ours.doFinal(message);
     }
 
     @Benchmark
-    @Label(value = "Bouncy Castle's Mac, array", computes = "SipHash128-2-4")
+    @Label(value = "SipHash128-2-4 as a Mac, Bouncy Castle", row = 5)
     public byte[] bouncyCastle(BouncyCastle.Provided peer) {
         return peer.mac.doFinal(message);
     }
 
     @Benchmark
-    @Label("HmacSHA256, array")
+    @Label(value = "HmacSHA256, the JDK", row = 6)
     public byte[] hmac() {
         return hmac.doFinal(message);
     }
 
     @Benchmark
-    @Label("AES-GMAC, array")
+    @Label(value = "AES-GMAC, the JDK", row = 7)
     public byte[] gmacTag() throws GeneralSecurityException {
         // GMAC needs a new nonce for each message, and the JDK takes one only through init.
         nonce.putLong(0, nonce.getLong(0) + 1);

@@ -4,29 +4,35 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.Blackhole;
 
 /**
- * Lookups and insertions. A short sequence of keys would let the branch predictor learn a map that always places them
- * alike, but not one that places them at random, so none repeats within {@link #SEQUENCE} operations.
+ * Lookups and insertions, in maps of {@link #SIZES} sizes around {@link #entries}. The branch predictor learns a short
+ * sequence of keys, so only {@link #refill} repeats one within {@link #SEQUENCE} operations.
  */
 @State(Scope.Thread)
+@Warmup(iterations = 6)
+@Measurement(iterations = 40)
 public class MapBenchmark {
+    private static final int SIZES = 4;
     private static final int SEQUENCE = 1 << 17;
     private static final int LOOKUPS = 256;
 
-    /** Also dated, registered and colliding: see {@link Maps#keys}. */
+    /** Also list, class, dated, registered and colliding: see {@link Maps#keys}. */
     @Param({"string", "long", "record"})
     public String keys;
 
-    @Param({"16", "1000", "65536", "1000000"})
+    @Param({"6", "20", "100", "1000", "65536"})
     public int entries;
 
     /** Any name in {@link Maps#factory}. */
@@ -38,46 +44,50 @@ public class MapBenchmark {
     public String jvm;
 
     private Supplier<Map<Object, Object>> factory;
+    private int[] sizes;
     private Map<?, ?>[] filled;
     private Object[] sequence;
     private int next;
 
     @Setup
     public void setUp(BenchmarkParams params) {
+        Maps.useLinkedHashMap(keys);
         if (jvm.equals("mixed")) {
             Maps.useManyKeyTypes();
         }
         factory = Maps.factory(map, keys);
-        if (params.getBenchmark().endsWith(".put")) {
-            sequence = Maps.keys(keys, Math.max(SEQUENCE / entries, 1) * entries);
-        } else {
-            prepareLookups(params.getBenchmark());
+        sizes = Maps.octave(entries, SIZES);
+        String method = params.getBenchmark().replaceAll(".*\\.", "");
+        switch (method) {
+            case "put" -> sequence = Maps.keys(keys, Math.max(SEQUENCE, 2 * sizes[SIZES - 1]));
+            case "refill" -> sequence = Maps.keys(keys, sizes[SIZES - 1]);
+            default -> prepareLookups(method.equals("get"));
         }
         System.gc(); // Or where the objects lie would depend on when the collector last ran.
     }
 
-    /** Small maps take turns, since the time of just one depends on how many of its few keys happen to collide. */
-    private void prepareLookups(String benchmark) {
-        filled = new Map<?, ?>[Integer.highestOneBit(Math.max(512 / entries, 1))];
-        int present = filled.length * entries;
-        int absent = benchmark.endsWith(".miss") ? present : 0;
-        Object[] all = Maps.keys(keys, present + absent);
-        Arrays.setAll(filled, i -> fill(all, i * entries));
-        if (benchmark.endsWith(".unsupported")) {
-            System.arraycopy(Stream.generate(Object::new).limit(present).toArray(), 0, all, 0, present);
-        }
+    /** There are many small maps, since the time of one depends on how many of its few keys happen to collide. */
+    private void prepareLookups(boolean present) {
+        filled = new Map<?, ?>[SIZES * Integer.highestOneBit(Math.max(128 / entries, 1))];
+        int stride = sizes[SIZES - 1];
+        int count = filled.length / SIZES * stride;
+        Object[] stored = Maps.keys(keys, count);
+        Object[] sought =
+                present ? Maps.keys(keys, count) : Arrays.copyOfRange(Maps.keys(keys, 2 * count), count, 2 * count);
+        sequence = stored;
+        Arrays.setAll(filled, i -> fill(i / SIZES * stride, sizes[i % SIZES]));
         SplittableRandom random = new SplittableRandom(2);
-        sequence = new Object[Math.max(SEQUENCE, 2 * Integer.highestOneBit(entries))];
-        Arrays.setAll(sequence, i -> all[absent + i % filled.length * entries + random.nextInt(entries)]);
-        if (lookUp() != (benchmark.endsWith(".get") ? LOOKUPS : 0)) {
-            throw new IllegalStateException(map + " does not find exactly the keys that were put");
-        }
+        sequence = IntStream.range(0, Math.max(SEQUENCE, 2 * Integer.highestOneBit(entries)))
+                .map(i -> i % filled.length)
+                .mapToObj(i -> sought[i / SIZES * stride + random.nextInt(sizes[i % SIZES])])
+                .toArray();
+        Inputs.requireEqual(present ? LOOKUPS : 0, lookUp());
     }
 
-    private Map<Object, Object> fill(Object[] source, int from) {
+    private Map<Object, Object> fill(int from, int size) {
         Map<Object, Object> growing = factory.get();
-        for (int i = from; i < from + entries; i++) {
-            growing.put(source[i], Boolean.TRUE);
+        for (int i = from; i < from + size; i++) {
+            growing.put(sequence[i], Boolean.TRUE);
         }
         return growing;
     }
@@ -92,33 +102,39 @@ public class MapBenchmark {
         return found;
     }
 
-    /** The very objects that were put, with any hashCode cached: the best case for HashMap. */
+    /** As in a parser of headers or JSON. The time is for one whole map, growing included. */
+    @Benchmark
+    @OperationsPerInvocation(SIZES)
+    @Label(value = "fill, repeated keys", row = 1)
+    public void refill(Blackhole sink) {
+        for (int size : sizes) {
+            sink.consume(fill(0, size));
+        }
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(SIZES)
+    @Label(value = "fill, fresh keys", row = 2)
+    public void put(Blackhole sink) {
+        for (int size : sizes) {
+            int from = next + size > sequence.length ? 0 : next;
+            sink.consume(fill(from, size));
+            next = from + size;
+        }
+    }
+
+    /** Looks up an equal copy, as a key that came from outside would be, so that equals has its work to do. */
     @Benchmark
     @OperationsPerInvocation(LOOKUPS)
-    @Label("get")
+    @Label(value = "get", row = 3)
     public int get() {
         return lookUp();
     }
 
     @Benchmark
     @OperationsPerInvocation(LOOKUPS)
-    @Label("miss")
+    @Label(value = "miss", row = 4)
     public int miss() {
         return lookUp();
-    }
-
-    @Benchmark
-    @OperationsPerInvocation(LOOKUPS)
-    @Label("miss on an unsupported type")
-    public int unsupported() {
-        return lookUp();
-    }
-
-    /** The time is for the whole map, growing included. */
-    @Benchmark
-    @Label("fill from empty")
-    public Object put() {
-        next = next + entries == sequence.length ? 0 : next + entries;
-        return fill(sequence, next);
     }
 }

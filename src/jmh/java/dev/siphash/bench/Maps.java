@@ -20,11 +20,6 @@ import java.util.stream.IntStream;
 
 /** The maps and keys that the map benchmarks compare. */
 public final class Maps {
-    /** For each of our maps, those that it is compared with. */
-    public static final Map<String, List<String>> RIVALS = Map.of(
-            "SipHashMap", List.of("HashMap", "LinkedHashMap", "TreeMap", "fastutil"),
-            "ConcurrentSipHashMap", List.of("ConcurrentHashMap"));
-
     private static final Funnel<Object> WITH_MONEY = Funnel.builder()
             .addFields(Money.class, money -> money.amount, money -> money.currency)
             .build();
@@ -43,7 +38,7 @@ public final class Maps {
     /** Not Comparable, like most records, so the JDK's maps cannot order those that collide. */
     private record Cell(int x, int y) {}
 
-    /** Not a record, so the standard funnel does not take it. */
+    /** An ordinary class, which the standard funnel does not take. */
     private static final class Money {
         final long amount;
         final String currency;
@@ -66,10 +61,31 @@ public final class Maps {
 
     private Maps() {}
 
+    /** Those that one of our maps is compared with, if they are run. */
+    public static List<String> rivals(String map) {
+        if (map.equals("ConcurrentSipHashMap")) {
+            return List.of("ConcurrentHashMap");
+        }
+        boolean isOurs = map.equals("SipHashMap") || map.startsWith("forAnyKey");
+        return isOurs ? List.of("HashMap", "LinkedHashMap", "TreeMap", "fastutil") : List.of();
+    }
+
+    /**
+     * Sizes from 0.71 to 1.41 times {@code middle}, even in the logarithm. Tables double as they grow, so any one size
+     * would favour the table that it happens to fill.
+     */
+    public static int[] octave(int middle, int count) {
+        return IntStream.range(0, count)
+                .map(step -> (int) Math.round(middle * Math.pow(2, (step + 0.5) / count - 0.5)))
+                .toArray();
+    }
+
     public static Supplier<Map<Object, Object>> factory(String name, String kindOfKey) {
         Funnel<Object> funnel = kindOfKey.equals("registered") ? WITH_MONEY : Funnel.standard();
         return switch (name) {
             case "SipHashMap" -> () -> new SipHashMap<>(funnel);
+            case "forAnyKey" -> () -> SipHashMap.forAnyKey();
+            case "forAnyKey(funnel)" -> () -> SipHashMap.forAnyKey(WITH_MONEY);
             case "ConcurrentSipHashMap" -> () -> new ConcurrentSipHashMap<>(funnel);
             case "HashMap" -> HashMap::new;
             case "LinkedHashMap" -> LinkedHashMap::new;
@@ -80,20 +96,33 @@ public final class Maps {
         };
     }
 
-    /** Distinct keys, the same in every run. */
+    /** Distinct keys. Each call makes equal ones, in new objects. */
     public static Object[] keys(String kind, int count) {
         SplittableRandom random = new SplittableRandom(1);
-        String[] words = Inputs.words(kind.matches("string|record|dated") ? count : 0);
+        String[] words = Inputs.words(kind.matches("string|record|dated|list") ? count : 0);
         IntFunction<Object> key = switch (kind) {
             case "string" -> i -> words[i];
             case "long" -> i -> random.nextLong();
             case "record" -> i -> new Route(words[i], random.nextInt(65536));
             case "dated" -> i -> new Booking(words[i], LocalDate.ofEpochDay(20_000 + random.nextInt(1000)));
-            case "registered" -> i -> new Money(random.nextLong(), i % 3 == 0 ? "EUR" : "USD");
+            case "list" -> i -> List.of(words[i], random.nextInt(65536));
+            case "class", "registered" -> i -> new Money(random.nextLong(), i % 3 == 0 ? "EUR" : "USD");
             case "colliding" -> i -> new Cell(i, -31 * i); // The hashCode is 31 * x + y.
             default -> throw new IllegalArgumentException("Unknown kind of key: " + kind);
         };
         return IntStream.range(0, count).mapToObj(key).toArray();
+    }
+
+    /** HashMap shares its code with LinkedHashMap, and is faster in a JVM that never uses that. Programs use both. */
+    static void useLinkedHashMap(String kind) {
+        Object[] keys = keys(kind, 20);
+        for (int repeat = 0; repeat < 1000; repeat++) {
+            Map<Object, Object> map = repeat % 2 == 0 ? new LinkedHashMap<>() : new HashMap<>();
+            for (Object key : keys) {
+                map.put(key, key);
+            }
+            Application.sink += map.size();
+        }
     }
 
     /** Puts many types of key through every map, so that the JIT compiler's profiles are those of a large program. */

@@ -10,9 +10,11 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** A ring's tags for each message in a batch, made and checked with no JVM flag. Times are for the whole batch. */
 @State(Scope.Thread)
+@Warmup(iterations = 20)
 public class RingBatchBenchmark {
     /** See {@link #lengths}. The tags of "mixed-ids" are under three secrets at random, which only verifying sees. */
     @Param({"43", "tiny", "1-64", "skewed", "long", "mixed-ids"})
@@ -68,6 +70,7 @@ public class RingBatchBenchmark {
     }
 
     @Benchmark
+    @Label(value = "a loop of tag", row = 5)
     public byte[][] tagLoop() {
         byte[][] messages = next().messages;
         byte[][] tags = new byte[messages.length][];
@@ -78,11 +81,13 @@ public class RingBatchBenchmark {
     }
 
     @Benchmark
+    @Label(value = "KeyRing.tagAll", row = 6, versus = "tagLoop")
     public byte[][] tagAll() {
         return ring.tagAll(next().messages);
     }
 
     @Benchmark
+    @Label(value = "a loop of verify", row = 7)
     public BitSet verifyLoop() {
         Tagged tagged = next();
         BitSet refused = new BitSet();
@@ -95,6 +100,7 @@ public class RingBatchBenchmark {
     }
 
     @Benchmark
+    @Label(value = "KeyRing.verifyAll", row = 8, versus = "verifyLoop")
     public BitSet verifyAll() {
         Tagged tagged = next();
         return ring.verifyAll(tagged.messages, tagged.tags);

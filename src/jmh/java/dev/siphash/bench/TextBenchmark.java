@@ -31,28 +31,30 @@ public class TextBenchmark {
         String unit = text.startsWith("ascii") ? "user:42/" : "a\u00e9\u0436 \u65e5\u672c\ud83d\udcb0";
         int length = Integer.parseInt(text.substring(text.indexOf('-') + 1));
         string = unit.repeat(length / unit.length() + 1).substring(0, length);
+        Inputs.requireEqual(utf8(), getBytes());
+        Inputs.requireEqual(utf16(), guavaUtf16());
     }
 
     @Benchmark
-    @Label(value = "hashUtf8", computes = "UTF-8", versus = "getBytes")
+    @Label(value = "hashUtf8", row = 1)
     public long utf8() {
         return key.hashUtf8(string);
     }
 
     @Benchmark
-    @Label(value = "getBytes, then hash", computes = "UTF-8")
+    @Label(value = "getBytes, then hash", row = 2)
     public long getBytes() {
         return key.hash(string.getBytes(UTF_8));
     }
 
     @Benchmark
-    @Label(value = "hashUtf16", computes = "UTF-16", versus = "guavaUtf16")
+    @Label(value = "hashUtf16", row = 3)
     public long utf16() {
         return key.hashUtf16(string);
     }
 
     @Benchmark
-    @Label(value = "Guava hashUnencodedChars", computes = "UTF-16")
+    @Label(value = "Guava's hashUnencodedChars", row = 4)
     public long guavaUtf16() {
         return guava.hashUnencodedChars(string).asLong();
     }

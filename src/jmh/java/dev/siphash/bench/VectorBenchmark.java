@@ -40,26 +40,19 @@ public class VectorBenchmark {
     }
 
     @Benchmark
-    @Label(
-            value = "SipTreeHash-2-4, vector",
-            versus = {"FamilyBenchmark.sip24", "FamilyBenchmark.tree24"})
+    @Label(value = "SipTreeHash-2-4, with vectors", row = 7)
     public long tree24() {
         return tree24.hash(message);
     }
 
     @Benchmark
-    @Label(
-            value = "SipTreeHash-1-3, vector",
-            versus = {"FamilyBenchmark.sip24", "FamilyBenchmark.tree13"})
+    @Label(value = "SipTreeHash-1-3, with vectors", row = 9)
     public long tree13() {
         return tree13.hash(message);
     }
 
     @Benchmark
-    @Label(
-            value = "HighwayHash-64, vector",
-            computes = "HighwayHash",
-            versus = {"FamilyBenchmark.sip24", "FamilyBenchmark.highway", "Native.highway"})
+    @Label(value = "HighwayHash, with vectors", row = 4)
     public long highway() {
         return highway.hash(message);
     }

@@ -10,11 +10,15 @@ final class Format {
 
     static String number(double value) {
         String format = value > 0 && value < 0.1 ? "%.2g" : value < 9.995 ? "%.2f" : value < 99.95 ? "%.1f" : "%,.0f";
-        return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, format, value);
+        return String.format(Locale.ROOT, format, value);
     }
 
     static String whole(double value) {
-        return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%,.0f", value);
+        return String.format(Locale.ROOT, "%,.0f", value);
+    }
+
+    static String percent(double fraction) {
+        return String.format(Locale.ROOT, "%.1f%%", 100 * fraction);
     }
 
     /** Keeps a parameter that the user typed from being read as Markdown or HTML. */
@@ -22,13 +26,13 @@ final class Format {
         return value.replaceAll("[\\\\|<>&*`\\[\\]]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})", "\\\\$0");
     }
 
-    /** The first row is the head. */
-    static String table(List<List<String>> rows) {
+    /** The first row is the head. The first {@code textColumns} are set to the left, and the figures to the right. */
+    static String table(List<List<String>> rows, int textColumns) {
         StringBuilder table = new StringBuilder();
         for (List<String> row : rows) {
             boolean isHead = table.isEmpty();
             table.append(row.stream().map(Format::text).collect(Collectors.joining(" | ", "| ", " |\n")));
-            table.append(isHead ? "|---" + "|--:".repeat(row.size() - 1) + "|\n" : "");
+            table.append(isHead ? "|---".repeat(textColumns) + "|--:".repeat(row.size() - textColumns) + "|\n" : "");
         }
         return table + "\n";
     }

@@ -6,7 +6,8 @@ import java.util.stream.DoubleStream;
 /** A figure over the rounds, each of which had JVMs of its own. */
 record Spread(double median, double low, double high) {
     static Optional<Spread> of(DoubleStream figures) {
-        double[] sorted = figures.sorted().toArray();
+        double[] sorted =
+                figures.filter(figure -> !Double.isNaN(figure)).sorted().toArray();
         int count = sorted.length;
         if (count == 0) {
             return Optional.empty();

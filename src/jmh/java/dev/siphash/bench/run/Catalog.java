@@ -1,102 +1,94 @@
 package dev.siphash.bench.run;
 
 import dev.siphash.bench.Label;
-import dev.siphash.bench.Maps;
-import dev.siphash.bench.report.Contender;
-import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
 
-/** Everything that can be measured: JMH's benchmarks, the native program's, and the counts of bytes. */
+/** Everything that can be measured: JMH's list of benchmarks, and the C program's. */
 final class Catalog {
-    static final String PACKAGE = "dev.siphash.bench.";
-    static final Map<String, Entry> ALL = load();
+    private static final List<Benchmark> ALL = Stream.concat(
+                    BenchmarkList.defaultList().getAll(null, List.of()).stream().map(Catalog::describe),
+                    NativeLimit.BENCHMARKS.stream())
+            .sorted(Comparator.comparingInt(Benchmark::row))
+            .toList();
 
-    /** Has the default values of each parameter. Its name and those in {@code versus} are {@code Class.method}. */
-    record Entry(String name, String label, String unit, List<String> versus, Map<String, List<String>> params) {}
+    /**
+     * @param name the class with its package, and the method
+     * @param params the default values of each parameter
+     * @param annotated the options that its annotations set
+     */
+    record Benchmark(
+            String name,
+            String label,
+            int row,
+            List<String> versus,
+            Map<String, List<String>> params,
+            Options annotated) {}
 
     private Catalog() {}
 
-    private static Map<String, Entry> load() {
-        List<Entry> entries = new ArrayList<>(NativeLimit.ENTRIES);
-        entries.addAll(ByteCounts.ENTRIES);
-        BenchmarkList.defaultList().getAll(null, List.of()).forEach(listed -> entries.add(entry(listed)));
-        Map<String, Entry> byName = new TreeMap<>();
-        entries.forEach(entry -> byName.put(entry.name(), entry));
-        return byName;
-    }
-
-    private static Entry entry(BenchmarkListEntry listed) {
-        String name = listed.getUsername().substring(PACKAGE.length());
-        Map<String, List<String>> params = new TreeMap<>();
-        listed.getParams().orElse(Map.of()).forEach((param, values) -> params.put(param, List.of(values)));
-        Label label = method(name).getAnnotation(Label.class);
-        if (label == null) {
-            return new Entry(name, name, "ns", List.of(), params);
+    /** Matches as JMH does, but refuses a pattern that matches nothing, so that a rename cannot empty a suite. */
+    static List<Benchmark> matching(Collection<String> includes, Collection<String> excludes) {
+        for (String pattern : includes) {
+            if (ALL.stream().noneMatch(benchmark -> matches(benchmark, List.of(pattern)))) {
+                throw new IllegalArgumentException("No suite or benchmark matches \"" + pattern + "\"");
+            }
         }
-        return new Entry(name, label.value(), "ns", qualify(name.split("\\.")[0], label.versus()), params);
-    }
-
-    static List<String> qualify(String className, String... methods) {
-        return Arrays.stream(methods)
-                .map(name -> name.contains(".") ? name : className + "." + name)
+        return ALL.stream()
+                .filter(benchmark -> matches(benchmark, includes) && !matches(benchmark, excludes))
                 .toList();
     }
 
-    static Method method(String name) {
-        String[] parts = name.split("\\.");
+    static Benchmark named(String name) {
+        return matching(List.of(Pattern.quote(name) + "$"), List.of()).get(0);
+    }
+
+    private static boolean matches(Benchmark benchmark, Collection<String> patterns) {
+        return patterns.stream()
+                .anyMatch(pattern ->
+                        Pattern.compile(pattern).matcher(benchmark.name()).find());
+    }
+
+    private static Benchmark describe(BenchmarkListEntry listed) {
+        Map<String, List<String>> params = new TreeMap<>();
+        listed.getParams().orElse(Map.of()).forEach((param, values) -> params.put(param, List.of(values)));
+        Options annotated = new OptionsBuilder()
+                .warmupIterations(listed.getWarmupIterations().orElse(Lane.WARM_UPS))
+                .measurementIterations(listed.getMeasurementIterations().orElse(Lane.LAPS))
+                .jvmArgsAppend(listed.getJvmArgsAppend().orElse(List.of()).toArray(String[]::new))
+                .build();
+        String name = listed.getUsername();
+        String owner = listed.getUserClassQName();
+        Label label = label(owner, name.substring(owner.length() + 1));
+        if (label == null) {
+            return new Benchmark(name, name, 0, List.of(), params, annotated);
+        }
+        List<String> versus = Arrays.stream(label.versus())
+                .map(rival -> rival.contains(".") ? rival : owner + "." + rival)
+                .toList();
+        return new Benchmark(name, label.value(), label.row(), versus, params, annotated);
+    }
+
+    private static Label label(String owner, String method) {
         try {
-            return Arrays.stream(Class.forName(PACKAGE + parts[0]).getMethods())
-                    .filter(method -> method.getName().equals(parts[1]))
+            return Arrays.stream(Class.forName(owner, false, Label.class.getClassLoader())
+                            .getMethods())
+                    .filter(candidate -> candidate.getName().equals(method))
                     .findAny()
-                    .orElseThrow();
+                    .orElseThrow(ClassNotFoundException::new)
+                    .getAnnotation(Label.class);
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException("JMH's list of benchmarks is stale: run mvn clean", e);
         }
-    }
-
-    /** Throws, so that a renamed benchmark cannot slip out of a suite or a comparison. */
-    static Entry named(String name) {
-        if (!ALL.containsKey(name)) {
-            throw new IllegalArgumentException("There is no benchmark " + name);
-        }
-        return ALL.get(name);
-    }
-
-    /** One for each combination of the parameters' values, after {@code choose} has had its say on each list. */
-    static List<Contender> contenders(Entry entry, BiFunction<String, List<String>, List<String>> choose) {
-        List<Map<String, String>> combinations = List.of(Map.of());
-        for (String param : entry.params().keySet()) {
-            List<String> values = choose.apply(param, entry.params().get(param));
-            combinations = combinations.stream()
-                    .flatMap(start -> values.stream().map(value -> with(start, param, value)))
-                    .toList();
-        }
-        return combinations.stream()
-                .map(params ->
-                        new Contender(entry.name(), params, entry.label(), entry.unit(), rivals(entry, params), false))
-                .toList();
-    }
-
-    private static List<String> rivals(Entry entry, Map<String, String> params) {
-        List<String> ids = new ArrayList<>();
-        entry.versus().forEach(name -> ids.add(Contender.id(named(name).name(), params)));
-        for (String map : Maps.RIVALS.getOrDefault(params.getOrDefault("map", ""), List.of())) {
-            ids.add(Contender.id(entry.name(), with(params, "map", map)));
-        }
-        return ids;
-    }
-
-    static Map<String, String> with(Map<String, String> params, String name, String value) {
-        Map<String, String> changed = new HashMap<>(params);
-        changed.put(name, value);
-        return changed;
     }
 }

@@ -1,154 +1,155 @@
 package dev.siphash.bench.run;
 
-import dev.siphash.bench.report.Contender;
+import static dev.siphash.bench.report.Table.Statistic.ALLOCATED;
+import static dev.siphash.bench.report.Table.Statistic.COUNTED;
+import static dev.siphash.bench.report.Table.Statistic.MILLIS;
+import static dev.siphash.bench.report.Table.Statistic.NANOS;
+import static dev.siphash.bench.report.Table.Statistic.NANOS_AND_BYTES;
+import static dev.siphash.bench.report.Table.Statistic.RATIO;
+
+import dev.siphash.bench.report.Section;
+import dev.siphash.bench.report.Table;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.openjdk.jmh.runner.options.Options;
 
-/** What each suite runs. A fork costs most of a second, so they hold only the combinations that answer a question. */
-public final class Suite {
-    private static final String CONTROL = "ArrayBenchmark.sip24";
-    private static final String FLAT = "keys=string,long,record";
-    private static final String CONCURRENT = "map=ConcurrentSipHashMap,ConcurrentHashMap";
+/** What each part runs, as JMH command lines in which {@code -f} is the number of rounds, and what it publishes. */
+final class Suite {
+    private static final String ARRAYS = "ArrayBenchmark Native.sodium(24|128)";
+    private static final String MILLION = " -p entries=1000000 -f 1 -wi 2 -i 20";
+    private static final String MILLION_FILLED = " -p entries=1000000 -f 1 -wi 1 -i 2";
+    private static final String BYTES_ONLY = " -f 1 -wi 3 -i 5 -r 10ms";
+    private static final String ANY_KEY = " -p keys=list,class -p map=forAnyKey,forAnyKey(funnel),HashMap";
+    private static final String CONCURRENT = " -p keys=string,long -p map=ConcurrentSipHashMap,ConcurrentHashMap";
+    private static final Table OVER_JDK = new Table("time over the JDK map's", RATIO, "", "entries", "%s");
 
-    private static final Group HEADLINE =
-            group(6, "ArrayBenchmark Native.sodium24 sip24 guava whitfin wide24 sip13 hmac murmur32 murmur128");
+    static final List<Section> SECTIONS = List.of(
+            section(
+                    "headline",
+                    List.of(ARRAYS + " -f 3"),
+                    bySize("ns for one hash", NANOS_AND_BYTES),
+                    bySize("time over C's", RATIO)),
+            section("sizes", List.of(ARRAYS + " -p size=8,65536 -f 1"), bySize("ns for one hash", NANOS)),
+            section("buffers", List.of("InputBenchmark -p jvm=clean -f 1"), bySize("ns for one hash", NANOS_AND_BYTES)),
+            section(
+                    "text",
+                    List.of("TextBenchmark -p text=ascii-8,ascii-100,other-8 -p jvm=clean -f 1"),
+                    new Table("ns for one string", NANOS_AND_BYTES, "", "text", "%s")),
+            section(
+                    "values",
+                    List.of("ValueBenchmark -f 2"),
+                    new Table("ns for one value", NANOS_AND_BYTES, "", "jvm", "%s JVM"),
+                    new Table("time", RATIO, "", "jvm", "%s JVM")),
+            section(
+                    "functions",
+                    List.of("(Family|Vector)Benchmark Native.highway -p size=32,2048,65536 -f 1"),
+                    bySize("ns for one hash", NANOS)),
+            section(
+                    "batches",
+                    List.of("\\.BatchBenchmark Native.sodiumLoop -f 1", "LongsBenchmark -f 1"),
+                    new Table("time", RATIO, "batch=", "batch", "%s"),
+                    new Table("time", RATIO, "count=", "count", "%s longs")),
+            section("rings", List.of("RingBatchBenchmark -f 1"), new Table("time", RATIO, "", "batch", "%s")),
+            section(
+                    "tags",
+                    List.of("MacBenchmark -p size=43,1500 -f 1"),
+                    bySize("ns for one message", NANOS_AND_BYTES)),
+            section(
+                    "channels",
+                    List.of("ChannelBenchmark -p size=43,1500 -f 1"),
+                    bySize("ns for one frame", NANOS_AND_BYTES)),
+            section(
+                    "requests",
+                    List.of("RequestBenchmark -f 1", "ExchangeBenchmark -f 1", "ReplayStoreBenchmark -f 1"),
+                    new Table("ns for one request", NANOS, "liveIds=", "liveIds", "%s live ids"),
+                    new Table("ns for one frame", NANOS, "Exchange", "", "43 B"),
+                    new Table("the store in memory", COUNTED, "", "", "900,000 live ids")),
+            section("strict", List.of("MapBenchmark -f 2"), OVER_JDK),
+            section("anykey", List.of("MapBenchmark -e miss$" + ANY_KEY + " -f 1"), OVER_JDK),
+            section(
+                    "million",
+                    List.of(
+                            "MapBenchmark.get" + MILLION,
+                            "MapBenchmark.refill" + MILLION_FILLED,
+                            "MapBenchmark.get" + ANY_KEY + MILLION,
+                            "MapBenchmark.refill" + ANY_KEY + MILLION_FILLED),
+                    OVER_JDK),
+            section(
+                    "concurrent",
+                    List.of(
+                            "MapBenchmark.get -p entries=20,1000,65536 -f 2" + CONCURRENT,
+                            "MapBenchmark.get" + CONCURRENT + MILLION),
+                    OVER_JDK),
+            section(
+                    "uses",
+                    List.of(
+                            "MapBenchmark.get -p entries=1000 -p keys=dated,registered -f 1",
+                            "MapBenchmark.get -p entries=1000 -p keys=string,record -p jvm=mixed -f 1",
+                            "JobBenchmark -f 1"),
+                    new Table("time, at 1,000 entries", RATIO, "entries=", "", "ratio"),
+                    new Table("time of a whole job", RATIO, "Job", "", "ratio")),
+            section(
+                    "memory",
+                    List.of(
+                            "MapBenchmark.refill -p keys=string -p map=SipHashMap,HashMap,LinkedHashMap" + BYTES_ONLY,
+                            "Footprint -f 1"),
+                    new Table("bytes allocated for a map", ALLOCATED, "keys=", "entries", "%s"),
+                    new Table("memory at rest", COUNTED, "", "entries", "%s")),
+            section(
+                    "caches",
+                    List.of("CacheBenchmark -f 2"),
+                    new Table("ns for one key", NANOS_AND_BYTES, "", "entries", "%s entries")),
+            section(
+                    "flood",
+                    List.of(
+                            "FloodBenchmark -p entries=1000,4000 -f 1",
+                            "FloodBenchmark -p entries=32000 -f 1 -wi 0 -i 1 -r 100ms"),
+                    new Table("ms for the whole map", MILLIS, "", "entries", "%s")));
 
-    private static final List<Group> PEERS = List.of(
-            HEADLINE,
-            group(2, "ArrayBenchmark bouncyCastle"),
-            group(2, "ArrayBenchmark hash4j", "size=512"),
-            group(2, "ArrayBenchmark Native.sodium24 sip24 guava whitfin bouncyCastle", "size=8,65536"));
-
-    private static final List<Group> INPUTS = List.of(
-            group(2, "InputBenchmark array direct readOnly smallPieces largePieces", "size=16384", "jvm=clean"),
-            group(2, "InputBenchmark array direct", "size=32"),
-            group(2, "TextBenchmark utf8 getBytes", "text=ascii-8,ascii-100,other-8", "jvm=clean"),
-            group(2, "TextBenchmark utf16 guavaUtf16", "text=ascii-24", "jvm=clean"),
-            group(1, "FirstCall"));
-
-    private static final List<Group> FAMILIES = List.of(
-            group(2, "FamilyBenchmark sip24 highway VectorBenchmark.highway Native.highway", "size=64,2048"),
-            group(2, "FamilyBenchmark half tree24 tree13 VectorBenchmark.tree24 VectorBenchmark.tree13", "size=2048"),
-            group(3, "BatchBenchmark arraysLoop arrays Native.sodiumLoop offsets offsetsLoop", "batch=32"),
-            group(2, "BatchBenchmark"),
-            group(2, "LongsBenchmark"));
-
-    private static final List<Group> MAC = List.of(
-            group(2, "MacBenchmark tag hmac gmacTag"),
-            group(2, "MacBenchmark tagDirect verify mac bouncyCastle", "size=256"),
-            group(2, "ChannelBenchmark bareTag seal open refuse hmacSeal"),
-            group(2, "ChannelBenchmark openAnyOrder hmacOpen", "size=43"));
-
-    private static final List<Group> MAPS = List.of(
-            group(3, "MapBenchmark get miss put", FLAT, "entries=16,1000"),
-            group(2, "MapBenchmark get miss put", FLAT, "entries=65536,1000000"),
-            group(2, "MapBenchmark get put", "keys=string", "entries=16,1000,65536", "map=LinkedHashMap"),
-            group(2, "MapBenchmark get", "keys=string,long", CONCURRENT),
-            group(2, "MapBenchmark get", "keys=dated", "entries=16,1000,65536"),
-            group(2, "MapBenchmark miss put", "keys=dated", "entries=1000"),
-            group(2, "MapBenchmark get", "keys=registered", "entries=1000"),
-            group(2, "MapBenchmark get", FLAT, "entries=1000", "jvm=mixed"),
-            group(2, "MapBenchmark unsupported", "keys=string", "entries=1000"),
-            group(2, "MapBenchmark get", "keys=colliding", "entries=65536", "map=SipHashMap"),
-            group(3, "JobBenchmark"),
-            group(2, "FloodBenchmark", "entries=1000,4000"),
-            group(1, "FloodBenchmark", "entries=32000"),
-            group(1, "Footprint"));
-
-    private static final Map<String, List<Group>> PARTS = Map.of(
-            "headline", List.of(HEADLINE),
-            "smoke", List.of(group(1, "ArrayBenchmark Native.sodium24 sip24 guava", "size=32")),
-            "peers", PEERS,
-            "inputs", INPUTS,
-            "families", FAMILIES,
-            "mac", MAC,
-            "maps", MAPS);
-
-    /** Benchmarks that are compared, and so run close together. {@code sweeps} replace the default values. */
-    private record Group(int rounds, List<String> names, Map<String, List<String>> sweeps) {}
+    /** Names for several sections. */
+    private static final Map<String, String> PARTS = Map.of(
+            "peers", "headline+sizes",
+            "inputs", "buffers+text+values",
+            "families", "functions+batches",
+            "mac", "rings+tags+channels+requests",
+            "maps", "strict+anykey+million+concurrent+uses+memory+caches+flood",
+            "full", SECTIONS.stream().map(Section::name).collect(Collectors.joining("+")));
 
     private Suite() {}
 
-    /** Takes a class and some of its methods, or none for all; and sweeps as {@code name=a,b,c}. */
-    private static Group group(int rounds, String classAndMethods, String... sweeps) {
-        String[] words = classAndMethods.split(" ");
-        List<String> names = words.length > 1
-                ? Catalog.qualify(words[0], Arrays.copyOfRange(words, 1, words.length))
-                : matching("\\." + words[0] + "\\.");
-        Map<String, List<String>> parsed = new HashMap<>();
-        for (String sweep : sweeps) {
-            parsed.put(sweep.split("=")[0], List.of(sweep.split("=")[1].split(",")));
-        }
-        return new Group(rounds, names, parsed);
-    }
-
-    private static List<String> matching(String pattern) {
-        List<String> names =
-                Catalog.ALL.keySet().stream().filter(matcher(pattern)).toList();
-        if (names.isEmpty()) {
-            throw new IllegalArgumentException("No suite or benchmark matches \"" + pattern + "\"");
-        }
-        return names;
-    }
-
-    private static Predicate<String> matcher(String pattern) {
-        Pattern compiled = Pattern.compile(pattern);
-        return name -> compiled.matcher(Catalog.PACKAGE + name).find();
-    }
-
     /**
-     * The contenders in running order, each with its number of rounds.
+     * Those to run. A pattern makes a section with no tables.
      *
-     * @param name a suite's, several joined by {@code +}, or else a JMH pattern
+     * @param name a part's or a section's, several joined by {@code +}, or else a JMH pattern
      */
-    public static Map<Contender, Integer> plan(String name, Options user) {
-        List<String> parts = List.of((name.equals("full") ? "peers+inputs+families+mac+maps" : name).split("\\+"));
-        Stream<Group> chosen = PARTS.keySet().containsAll(parts)
-                ? parts.stream().flatMap(part -> PARTS.get(part).stream())
-                : Stream.of(new Group(3, matching(name), Map.of()));
-        Stream<Group> extra = user.getIncludes().stream().map(pattern -> new Group(3, matching(pattern), Map.of()));
-        Map<Contender, Integer> plan = new LinkedHashMap<>();
-        Stream.concat(chosen, extra).forEach(group -> {
-            int rounds = Math.max(1, user.getForkCount().orElse(group.rounds()));
-            for (List<Contender> rivals : byParameters(group, user)) {
-                rivals.forEach(contender -> plan.merge(contender, rounds, Math::max));
-                // The headline has a control at each size. Any other run enters its first timed contender twice.
-                rivals.stream()
-                        .filter(contender -> group == HEADLINE
-                                ? contender.name().equals(CONTROL)
-                                : plan.keySet().stream().noneMatch(Contender::isControl) && Fork.runs(contender))
-                        .findFirst()
-                        .ifPresent(twin -> plan.put(twin.again(), rounds));
-            }
-        });
-        if (plan.isEmpty()) {
-            throw new IllegalArgumentException("The option -e leaves nothing to run");
+    static List<Section> sections(String name, List<String> morePatterns) {
+        List<String> names = Stream.of(name.split("\\+"))
+                .flatMap(part -> Stream.of(PARTS.getOrDefault(part, part).split("\\+")))
+                .distinct()
+                .toList();
+        List<Section> chosen = new ArrayList<>(SECTIONS.stream()
+                .filter(section -> names.contains(section.name()))
+                .toList());
+        List<String> patterns = new ArrayList<>(morePatterns);
+        if (name.equals("smoke")) {
+            chosen.add(section(name, List.of("ArrayBenchmark.(sip24|guava) Native.sodium24 -p size=32 -f 1")));
+        } else if (chosen.size() < names.size()) {
+            chosen.clear();
+            patterns.add(0, name);
         }
-        return plan;
+        if (!patterns.isEmpty()) {
+            chosen.add(section("pattern", List.of(String.join(" ", patterns))));
+        }
+        return chosen;
     }
 
-    private static Collection<List<Contender>> byParameters(Group group, Options user) {
-        Map<Map<String, String>, List<Contender>> sets = new LinkedHashMap<>();
-        BiFunction<String, List<String>, List<String>> values = (param, defaults) ->
-                List.copyOf(user.getParameter(param).orElse(group.sweeps().getOrDefault(param, defaults)));
-        for (String name : group.names()) {
-            if (user.getExcludes().stream().map(Suite::matcher).noneMatch(excluded -> excluded.test(name))) {
-                for (Contender contender : Catalog.contenders(Catalog.named(name), values)) {
-                    Map<String, String> exceptMap = Catalog.with(contender.params(), "map", "");
-                    sets.computeIfAbsent(exceptMap, first -> new ArrayList<>()).add(contender);
-                }
-            }
-        }
-        return sets.values();
+    private static Section section(String name, List<String> commands, Table... tables) {
+        return new Section(name, commands, List.of(tables));
+    }
+
+    private static Table bySize(String title, Table.Statistic statistic) {
+        return new Table(title, statistic, "", "size", "%s B");
     }
 }
