@@ -729,9 +729,6 @@
                   <classpathScope>test</classpathScope>
                   <arguments>
                     <argument>-Djava.awt.headless=true</argument>
-                    <argument>-Djdk.attach.allowAttachSelf</argument>
-                    <!-- Or JOL stops at a record, as in JDK 25's ClassValue. -->
-                    <argument>-Djol.magicFieldOffset=true</argument>
                     <argument>-cp</argument>
                     <classpath/>
                     <argument>dev.siphash.bench.run.Main</argument>
