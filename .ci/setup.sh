@@ -20,6 +20,7 @@ summary() {
   printf '\n%s%5d s  in all\n' "$step_times" "$SECONDS"
 }
 fail() { echo "FAILED: $*" >&2; exit 1; }
+trap 'fail "${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND"' ERR
 
 # Shows a command's output only if it fails.
 quietly() { "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log"; fail "$current_step"; }; }
