@@ -71,7 +71,8 @@ public final class KeyRing {
      * URL-safe. Make a secret with {@code openssl rand -base64 32}.
      *
      * <p>A secret in hex is read as Base64 too, which gives other bytes than the hex stands for, and lets a secret of
-     * only 11 bytes pass. A warning is logged for it, to the {@link System.Logger} named {@code dev.siphash}.
+     * only 11 bytes pass. A warning is logged for it, and for a secret that looks like words, to the {@link
+     * System.Logger} named {@code dev.siphash}.
      *
      * @param text 1 to 64 entries, each with an id and a secret as {@link #of} takes them
      * @throws IllegalArgumentException for any other text; the message gives the entry's position and the cause, and

@@ -19,6 +19,9 @@ final class RingText {
     /** Random Base64 of 16 bytes matches this less than once in a billion. Hyphens are for a UUID. */
     private static final Pattern HEX = Pattern.compile("(0[xX])?[0-9a-fA-F-]++");
 
+    /** A passphrase or a placeholder. Random Base64 of 16 bytes matches this less than once in 400,000. */
+    private static final Pattern WORDS = Pattern.compile("(?:(?:[A-Z]?[a-z]*+|[A-Z]++)[0-9]*+(?:[-_]|$))++");
+
     private RingText() {}
 
     static List<RootKey> parse(String text) {
@@ -40,7 +43,10 @@ final class RingText {
             String base64 = strip(entry.substring(colon + 1));
             roots.add(RootKey.of(id, secret(base64, subject), subject));
             if (HEX.matcher(base64).matches()) {
-                warnOfHex(subject);
+                warn(subject + " looks like hex, but is read as Base64. It gives other keys than KeyRing.of does for"
+                        + " those bytes, and is weak if it has fewer than 32 digits.");
+            } else if (WORDS.matcher(base64).matches()) {
+                warn(subject + " looks like words, which can be guessed from one tag.");
             }
         }
         return roots;
@@ -82,14 +88,10 @@ final class RingText {
         }
     }
 
-    /** Rings in use have such secrets, so the result cannot change. */
-    private static void warnOfHex(String subject) {
+    /** Not a refusal: rings in use have such secrets, and a random one can look like them. */
+    private static void warn(String fault) {
         System.getLogger("dev.siphash")
-                .log(
-                        System.Logger.Level.WARNING,
-                        subject + " looks like hex, but is read as Base64. It gives other keys than KeyRing.of does for"
-                                + " those bytes, and is weak if it has fewer than 32 digits. Rotate to a secret from:"
-                                + " openssl rand -base64 32");
+                .log(System.Logger.Level.WARNING, fault + " Rotate to a secret from: openssl rand -base64 32");
     }
 
     private static int id(String digits, String place) {

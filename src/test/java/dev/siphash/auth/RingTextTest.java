@@ -103,6 +103,29 @@ class RingTextTest {
         assertArrayEquals(tag, parse(hex).tag(PAYLOAD));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "correct-horse-battery-staple",
+                "Correct-Horse7-Battery-Staples",
+                "CHANGE_ME_BEFORE_PRODUCTION",
+                "my-super-secret-key-2026",
+                "correcthorsebatterystapler"
+            })
+    void wordsAreReadAsBase64WithAWarning(String words) {
+        assertEquals(
+                List.of("WARNING The secret in entry 2 of the key ring looks like words, which can be guessed from one"
+                        + " tag. Rotate to a secret from: openssl rand -base64 32"),
+                warningsOf("2:<new>,1:" + words));
+        byte[] tag = KeyRing.of(1, Base64.getUrlDecoder().decode(words)).tag(PAYLOAD);
+        assertArrayEquals(tag, parse(words).tag(PAYLOAD));
+    }
+
+    @Test
+    void theLongestSecretMayHaveAnyNumberOfWords() {
+        assertEquals(1, warningsOf("z-".repeat(682)).size());
+    }
+
     @Test
     void hugeTextIsRefusedInLinearTime() {
         for (String unit : List.of("A", "A ", "/", " ", "=", "a.", "1:")) {
