@@ -97,7 +97,8 @@ public final class Exchange {
     }
 
     /**
-     * Checks that a reply is the server's answer to this request.
+     * Checks that a reply is the server's answer to this request. Replies are not numbered: if the server signs
+     * several, each passes any number of times, in any order. Send a series as frames.
      *
      * @param proof what the server's {@link #signReply} returned, or null if the reply has none
      * @param status the same text that the server signed, made from the reply as it arrived

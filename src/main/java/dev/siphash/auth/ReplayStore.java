@@ -4,7 +4,8 @@ import java.time.Instant;
 
 /**
  * Remembers which requests a {@link RequestAuth} has accepted. A request is accepted once for each store, so servers
- * that must not each accept it share one, and give their {@code RequestAuth}s the same maximum age.
+ * that must not each accept it share one, and give their {@code RequestAuth}s the same maximum age. A store of your
+ * own must outlive a restart: only with {@link #inMemory} are requests from before it refused.
  *
  * <p>A store is called from many threads, and only for requests whose tag and date are right. It must never forget an
  * id early to make room: one that cannot answer throws, and the request is refused as {@link
@@ -27,6 +28,9 @@ public interface ReplayStore {
      * {@return a store for one server} It takes memory as ids arrive, and gives it back in small steps during later
      * calls. It has no thread. While it is full, {@link #firstUse} throws {@link IllegalStateException} for a new id.
      * If the clock steps back, it answers false for any id that it may have forgotten.
+     *
+     * <p>Give it to the builder as it is. Wrapped in another store, it is taken for one that outlives a restart, and
+     * requests from before the restart can be replayed.
      *
      * @param capacity the most ids that are live at once: the peak of requests in a second, times the maximum age in
      *     seconds, and up to twice that if clients' clocks are fast

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * services call each other, give each direction its own purpose, or a request can be turned back on its sender.
  *
  * <p>The default store is in memory, and guards one server. It cannot know what was accepted before it existed, so
- * with a store in memory, requests dated before this object was built are refused as {@link Reason#EXPIRED EXPIRED}.
+ * with {@link ReplayStore#inMemory}, requests dated before this object was built are refused as {@link Reason#EXPIRED
+ * EXPIRED}. Build it before the server listens, not when the first request comes.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
 public final class RequestAuth {

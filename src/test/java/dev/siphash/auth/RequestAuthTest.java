@@ -139,6 +139,16 @@ class RequestAuthTest {
     }
 
     @Test
+    void aClockThatStepsBackRevivesNothingFromBeforeARestart() throws RefusedException {
+        String header = signedAt(START);
+        verify(header);
+        clock.millis += 3 * AGE;
+        useStore(ReplayStore.inMemory(10));
+        clock.millis = START;
+        assertRefused(EXPIRED, () -> verify(header));
+    }
+
+    @Test
     void aClockThatWasWrongForAWhileDoesNotStopTheServer() throws RefusedException {
         useStore((id, now, until) -> true);
         clock.millis += 1000 * AGE;
