@@ -303,6 +303,11 @@
           <testIncludes>
             <include>dev/siphash/bench/*.java</include>
           </testIncludes>
+          <!-- The plugin compiles the benchmarks inside the library's module, which reads only java.base. -->
+          <compilerArgs>
+            <arg>--add-modules=java.management</arg>
+            <arg>--add-reads=dev.siphash=java.management</arg>
+          </compilerArgs>
           <generatedTestSourcesDirectory>${project.build.directory}/jmh-plugin-sources</generatedTestSourcesDirectory>
           <!-- From JDK 23 a processor runs only if it is asked for, and with none the plugin finds nothing to run. -->
           <annotationProcessors>
