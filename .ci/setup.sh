@@ -26,7 +26,8 @@ trap 'fail "${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND"' ERR
 quietly() { "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log"; fail "$current_step"; }; }
 
 # Maven's own JVM is short-lived, so C2 would cost it more than it gains. Tests and benchmarks run in other JVMs.
-export MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}"
+# Even in batch mode it would print a terminal's reset code, before a line that a script may be looking for.
+export MAVEN_OPTS="-XX:TieredStopAtLevel=1 -Djansi.noreset=true ${MAVEN_OPTS:-}"
 mvn() { command mvn --batch-mode --no-transfer-progress "$@"; }
 
 public_packages() { sed -n 's/ *exports \(.*\);/\1/p' src/main/java/module-info.java; }
