@@ -23,7 +23,7 @@ import org.openjdk.jol.info.GraphStats;
 public class Footprint {
     private static final int SIZES = 16;
 
-    @Param({"6", "20", "100", "1000", "10000"})
+    @Param({"6", "20", "100", "1000"})
     public int entries;
 
     @Param({"SipHashMap", "HashMap", "LinkedHashMap", "ConcurrentSipHashMap", "ConcurrentHashMap"})

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** What each part runs, as JMH command lines in which {@code -f} is the number of rounds, and what it publishes. */
 final class Suite {
     private static final String ARRAYS = "ArrayBenchmark Native.sodium(24|128)";
-    private static final String MILLION = " -p entries=1000000 -f 1 -wi 2 -i 20";
+    private static final String MILLION = " -p entries=1000000 -f 1 -wi 5 -i 20";
     private static final String MILLION_FILLED = " -p entries=1000000 -f 1 -wi 1 -i 2";
     private static final String BYTES_ONLY = " -f 1 -wi 3 -i 5 -r 10ms";
     private static final String ANY_KEY = " -p keys=list,class -p map=forAnyKey,forAnyKey(funnel),HashMap";
@@ -41,7 +41,7 @@ final class Suite {
                     "values",
                     List.of("ValueBenchmark -f 2"),
                     new Table("ns for one value", NANOS_AND_BYTES, "", "jvm", "%s JVM"),
-                    new Table("time", RATIO, "", "jvm", "%s JVM")),
+                    new Table("ratio", RATIO, "", "jvm", "%s JVM")),
             section(
                     "functions",
                     List.of("(Family|Vector)Benchmark Native.highway -p size=32,2048,65536 -f 1"),
@@ -49,9 +49,9 @@ final class Suite {
             section(
                     "batches",
                     List.of("\\.BatchBenchmark Native.sodiumLoop -f 1", "LongsBenchmark -f 1"),
-                    new Table("time", RATIO, "batch=", "batch", "%s"),
-                    new Table("time", RATIO, "count=", "count", "%s longs")),
-            section("rings", List.of("RingBatchBenchmark -f 1"), new Table("time", RATIO, "", "batch", "%s")),
+                    new Table("ratio", RATIO, "batch=", "batch", "%s"),
+                    new Table("ratio", RATIO, "count=", "count", "%s longs")),
+            section("rings", List.of("RingBatchBenchmark -f 1"), new Table("ratio", RATIO, "", "batch", "%s")),
             section(
                     "tags",
                     List.of("MacBenchmark -p size=43,1500 -f 1"),
