@@ -41,20 +41,26 @@ final class ReplyListener<R> extends ForwardingClientCallListener<byte[]> {
 
     @Override
     public void onMessage(byte[] frame) {
-        if (refusal == null && exchange != null) {
-            try {
-                byte[] reply = exchange.open(frame);
-                replies++;
-                user.onMessage(method.parseResponse(Bytes.MARSHALLER.stream(reply)));
-                return;
-            } catch (RefusedException e) {
-                refusal = refused("a reply", e);
-            }
-        } else if (refusal == null) {
-            refusal = unsigned("a reply");
+        user.onMessage(method.parseResponse(Bytes.MARSHALLER.stream(open(frame))));
+    }
+
+    /** gRPC cancels a call whose listener throws. To cancel it here would race with a thread that is sending. */
+    private byte[] open(byte[] frame) {
+        if (refusal != null) {
+            throw refusal.asRuntimeException();
         }
-        // gRPC cancels a call whose listener throws. To cancel it here would race with a thread that is sending.
-        throw refusal.asRuntimeException();
+        if (exchange == null) {
+            refusal = unsigned("a reply");
+            throw refusal.asRuntimeException();
+        }
+        try {
+            byte[] reply = exchange.open(frame);
+            replies++;
+            return reply;
+        } catch (RefusedException e) {
+            refusal = refused("a reply", e);
+            throw refusal.asRuntimeException();
+        }
     }
 
     @Override

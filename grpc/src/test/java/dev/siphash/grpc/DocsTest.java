@@ -38,7 +38,7 @@ class DocsTest {
 
             public class %s {
                 static RequestAuth auth = RequestAuth.of(KeyRing.random());
-                static String secrets = "1:AAAAAAAAAAAAAAAAAAAAAA";
+                static String secrets = "1:AAECAwQFBgcICQoLDA0ODw==";
                 static BindableService service = new HealthStatusManager().getHealthService();
                 static ServerInterceptor yourInterceptor = TransmitStatusRuntimeExceptionInterceptor.instance();
 
