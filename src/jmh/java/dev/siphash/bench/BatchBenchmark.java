@@ -43,7 +43,7 @@ public class BatchBenchmark {
     public void setUp() {
         SplittableRandom random = new SplittableRandom(1);
         batches = new Batch[batch.matches("1-64|skewed") ? 64 : 1];
-        Arrays.setAll(batches, i -> Batch.of(lengths(random).toArray()));
+        Arrays.setAll(batches, i -> Batch.of(lengths(batch, 32, random).toArray()));
         out = new long[batches[0].messages.length];
     }
 
@@ -54,10 +54,10 @@ public class BatchBenchmark {
         Inputs.requireEqual(Arrays.stream(last.messages).mapToLong(key::hash).toArray(), out);
     }
 
-    private IntStream lengths(SplittableRandom random) {
+    static IntStream lengths(String batch, int tinyLength, SplittableRandom random) {
         return switch (batch) {
             case "1-64" -> random.ints(1024, 1, 65);
-            case "tiny" -> IntStream.of(32, 32, 32);
+            case "tiny" -> IntStream.of(tinyLength, tinyLength, tinyLength);
             // One in 64 is long, at a random place, so that every batch holds about the same number of bytes.
             case "skewed" ->
                 IntStream.range(0, 16).flatMap(run -> {

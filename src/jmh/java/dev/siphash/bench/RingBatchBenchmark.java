@@ -4,7 +4,6 @@ import dev.siphash.auth.KeyRing;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -16,7 +15,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @Warmup(iterations = 20)
 public class RingBatchBenchmark {
-    /** See {@link #lengths}. The tags of "mixed-ids" are under three secrets at random, which only verifying sees. */
+    /** See {@link BatchBenchmark#lengths}. "mixed-ids" has tags under three secrets, which only verifying sees. */
     @Param({"43", "tiny", "1-64", "skewed", "long", "mixed-ids"})
     public String batch;
 
@@ -37,7 +36,9 @@ public class RingBatchBenchmark {
                 : new KeyRing[] {ring};
         batches = new Tagged[batch.matches("1-64|skewed|mixed-ids") ? 64 : 1];
         for (int i = 0; i < batches.length; i++) {
-            byte[][] messages = lengths(random).mapToObj(Inputs::bytes).toArray(byte[][]::new);
+            byte[][] messages = BatchBenchmark.lengths(batch.replace("mixed-ids", "43"), 43, random)
+                    .mapToObj(Inputs::bytes)
+                    .toArray(byte[][]::new);
             byte[][] tags = Arrays.stream(messages)
                     .map(message -> senders[random.nextInt(senders.length)].tag(message))
                     .toArray(byte[][]::new);
@@ -46,23 +47,6 @@ public class RingBatchBenchmark {
             }
             batches[i] = new Tagged(messages, tags);
         }
-    }
-
-    private IntStream lengths(SplittableRandom random) {
-        return switch (batch) {
-            case "1-64" -> random.ints(1024, 1, 65);
-            case "tiny" -> IntStream.of(43, 43, 43);
-            // One in 64 is long, at a random place, so that every batch holds about the same number of bytes.
-            case "skewed" ->
-                IntStream.range(0, 16).flatMap(run -> {
-                    int[] lengths = random.ints(64, 1, 17).toArray();
-                    lengths[random.nextInt(64)] = 2048;
-                    return Arrays.stream(lengths);
-                });
-            case "long" -> IntStream.range(0, 128).map(i -> 4096);
-            case "mixed-ids" -> IntStream.range(0, 1024).map(i -> 43);
-            default -> IntStream.range(0, 1024).map(i -> Integer.parseInt(batch));
-        };
     }
 
     private Tagged next() {
