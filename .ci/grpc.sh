@@ -9,12 +9,6 @@ JAVA_HOME=$JDK25 mvn -q -f grpc/pom.xml -Pbenchmark test-compile -Drounds=1 -Dbe
 [ "$(grep -cE '^\| (PLAINTEXT|SIGNED|TLS) \| [0-9]' "$scratch/grpc-jmh")" = 3 ] || { cat "$scratch/grpc-jmh"; fail "the gRPC benchmark"; }
 
 step "siphash-grpc on JDK 17, with a Python client"
-if ! /usr/bin/python3 -c 'import grpc' 2>/dev/null; then
-  as_root=()
-  if [ "$(id -u)" != 0 ]; then as_root=(sudo); fi
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" apt-get install -qq -y python3-grpcio >/dev/null
-fi
 JAVA_HOME=$JDK17 mvn -q -f grpc/pom.xml clean verify -Dsiphash.python=/usr/bin/python3
 grep -q 'Tests run: 1, Failures: 0, Errors: 0, Skipped: 0' grpc/target/surefire-reports/*PythonClientTest.txt ||
   fail "the Python client did not run"
