@@ -137,11 +137,11 @@ class FunnelBuilderTest {
                 .addFields(AtomicReference.class, AtomicReference::get)
                 .build();
         Map.of(
-                        "36 06 02000000 0102 09",
+                        "36 42 06 02000000 0102 09",
                         new byte[] {1, 2},
-                        "36 0201000000 0202000000 09",
+                        "36 49 0201000000 0202000000 09",
                         new int[] {1, 2},
-                        "36 0561ff 10 36 0101 09 09",
+                        "36 4c 0561ff 10 36 5a 0101 09 09",
                         new Object[] {"a", null, new boolean[] {true}})
                 .forEach((hex, array) -> assertBytes(
                         "1f" + start(AtomicReference.class) + hex + "09", new AtomicReference<>(array), funnel));

@@ -96,18 +96,13 @@ final class Chains {
         }
     }
 
-    /** How many entries have this hash in all but its last {@code ignored} bits, which are at most the low ones. */
-    static int count(int[] index, int shift, int hash, int ignored) {
-        int count = 0;
-        for (int element = index[hash >>> shift]; element < 0; ) {
-            element = follow(index, element, shift);
-            count += haveSameLowBits(element & (-1 << ignored), hash & (-1 << ignored), shift) ? 1 : 0;
-        }
-        return count;
-    }
-
+    /** How many entries the bucket of a hash has. */
     static int length(int[] index, int shift, int hash) {
-        return count(index, shift, hash, shift);
+        int length = 0;
+        for (int element = index[hash >>> shift]; element < 0; element = follow(index, element, shift)) {
+            length++;
+        }
+        return length;
     }
 
     static int longest(int[] index, int shift) {

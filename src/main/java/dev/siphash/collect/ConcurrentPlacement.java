@@ -71,14 +71,24 @@ final class ConcurrentPlacement<V> {
         return hash < 0 ? NOWHERE : new HashedKey(key, hash, policy);
     }
 
-    /** Returns a key's value, and removes it if asked to, without allocating. */
+    /** Allocates nothing. */
     @Nullable
-    V find(Object key, boolean remove) {
+    V get(Object key) {
         if (isBare(key)) {
-            return remove ? bare.remove(key) : bare.get(key);
+            return bare.get(key);
         }
         int hash = hashToFind(key);
-        return hash < 0 ? null : HashedKey.find(wrapped, key, hash, remove);
+        return hash < 0 ? null : HashedKey.get(wrapped, key, hash);
+    }
+
+    /** As {@link HashedKey#remove}. Allocates nothing. */
+    @Nullable
+    V remove(Object key, @Nullable Object onlyIf) {
+        if (isBare(key)) {
+            return HashedKey.remove(bare, key, onlyIf);
+        }
+        int hash = hashToFind(key);
+        return hash < 0 ? null : HashedKey.remove(wrapped, key, hash, onlyIf);
     }
 
     /** {@code put} or {@code putIfAbsent}. */

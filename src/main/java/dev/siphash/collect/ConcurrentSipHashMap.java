@@ -161,7 +161,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     @Override
     public @Nullable V get(Object key) {
-        return placement.find(key, false);
+        return placement.get(key);
     }
 
     @Override
@@ -176,13 +176,13 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     @Override
     public @Nullable V remove(Object key) {
-        return placement.find(key, true);
+        return placement.remove(key, null);
     }
 
     @Override
     public boolean remove(Object key, @Nullable Object value) {
-        Object stored = placement.toFind(key);
-        return placement.home(stored).remove(stored, value);
+        requireNonNull(key, "key");
+        return value != null && placement.remove(key, value) != null;
     }
 
     @Override
@@ -204,7 +204,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
         if (!(stored instanceof HashedKey.Counting counting)) {
             return placement.home(stored).computeIfAbsent(stored, unused -> function.apply(key));
         }
-        V present = HashedKey.find(placement.wrapped, key, counting.hash, false); // Takes no lock.
+        V present = HashedKey.get(placement.wrapped, key, counting.hash); // Takes no lock.
         return present != null ? present : placement.compute(stored, old -> old != null ? old : function.apply(key));
     }
 

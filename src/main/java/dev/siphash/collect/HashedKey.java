@@ -22,17 +22,35 @@ class HashedKey {
         this.policy = policy;
     }
 
-    /** Looks a key up, and removes it if asked to, without allocating a wrapper for it. */
-    static <V> @Nullable V find(Map<Object, V> map, Object key, int hash, boolean remove) {
+    /** Looks a key up without allocating a wrapper for it. */
+    static <V> @Nullable V get(Map<Object, V> map, Object key, int hash) {
         try (Probe probe = PROBES.borrow()) {
-            probe.key = key;
-            probe.hash = hash;
             try {
-                return remove ? map.remove(probe) : map.get(probe);
+                return map.get(probe.passFor(key, hash));
             } finally {
                 probe.erase();
             }
         }
+    }
+
+    /** Runs a removal on a stand-in for the key, since there may be no memory for a wrapper. */
+    static <V> @Nullable V remove(Map<Object, V> map, Object key, int hash, @Nullable Object onlyIf) {
+        try (Probe probe = PROBES.borrow()) {
+            try {
+                return remove(map, probe.passFor(key, hash), onlyIf);
+            } finally {
+                probe.erase();
+            }
+        }
+    }
+
+    /** Removes a key, but if a value is given, only with that. Returns null if it removed nothing. */
+    @SuppressWarnings("unchecked") // The value equals one of the map's, and its caller only compares it with null.
+    static <V> @Nullable V remove(Map<Object, V> map, Object key, @Nullable Object onlyIf) {
+        if (onlyIf == null) {
+            return map.remove(key);
+        }
+        return map.remove(key, onlyIf) ? (V) onlyIf : null;
     }
 
     @Override
@@ -47,7 +65,7 @@ class HashedKey {
 
     /** Serves one call of {@code compute}, and counts the keys with its hash that the search meets. */
     static final class Counting extends HashedKey {
-        private int comparisons;
+        private int alike;
 
         Counting(Object key, int hash, KeyPolicy policy) {
             super(key, hash, policy);
@@ -55,13 +73,16 @@ class HashedKey {
 
         /** Whether the search, which failed, met as many keys as may have one hash. It holds their lock. */
         boolean metTheLimit() {
-            return comparisons >= TooManyCollisionsException.LIMIT;
+            return alike >= TooManyCollisionsException.LIMIT;
         }
 
         @Override
         public boolean equals(@Nullable Object other) {
-            comparisons++;
-            return super.equals(other);
+            boolean isSame = super.equals(other);
+            if (!isSame && other instanceof HashedKey that && policy.areAlike(key, that.key)) {
+                alike++;
+            }
+            return isSame;
         }
 
         @Override
@@ -74,6 +95,12 @@ class HashedKey {
     private static final class Probe extends Scratch {
         private @Nullable Object key;
         private int hash;
+
+        Probe passFor(Object newKey, int newHash) {
+            key = newKey;
+            hash = newHash;
+            return this;
+        }
 
         @Override
         protected void erase() {

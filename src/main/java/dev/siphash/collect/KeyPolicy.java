@@ -14,6 +14,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -136,6 +137,11 @@ final class KeyPolicy {
                 || (kind == Kind.ASCII_CASE && AsciiCase.differOnlyInCase(wanted, stored));
     }
 
+    /** Whether two keys with one hash count towards one limit. Under many full groups, a hash alone is met by chance. */
+    boolean areAlike(@Nullable Object a, @Nullable Object b) {
+        return !takesAnyKey || Objects.hashCode(a) == Objects.hashCode(b);
+    }
+
     /**
      * Whether {@code removeAll} and {@code retainAll} may ask their argument what it contains. A list would be searched
      * once for each element, and another set would not know which spellings this one takes as the same.
@@ -179,10 +185,10 @@ final class KeyPolicy {
     /** The refusal of a key. It names the classes in the key that the funnel does not know, or else the key's own. */
     TooManyCollisionsException tooManyLike(Object key) {
         Set<Class<?>> opaque = new LinkedHashSet<>();
-        RuntimeException failure = null;
+        Exception failure = null;
         try {
             SipHashKey.of(0, 0).hash(key, new AnyKeyFunnel(funnel, opaque::add));
-        } catch (RuntimeException e) {
+        } catch (Exception e) {
             failure = e;
         }
         opaque.removeIf(Class::isArray);
@@ -197,7 +203,7 @@ final class KeyPolicy {
     private int hashAnyKey(SipHashKey secret, Object key) {
         try {
             return hash(secret, key, tolerant) >>> 1;
-        } catch (RuntimeException e) {
+        } catch (Exception e) { // Checked ones too, which a funnel in Kotlin can throw.
             AnyKeyFunnel.rethrowIfFromTheKey(e);
             return (int) secret.hashInt(key.hashCode()) >>> 1;
         }

@@ -28,6 +28,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     static final int MAX_CAPACITY = 1 << 29;
 
     private static final int MIN_CAPACITY = 12;
+    private static final byte AN_EIGHTH = 3;
     private static final Object NULL_KEY = new Object();
 
     // Tables share these, which is safe only because they have no element to write to.
@@ -49,7 +50,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     private int modCount;
 
     /** The table shrinks when its size is under its capacity shifted right by this. */
-    private byte shrinkBits = 3;
+    private byte shrinkBits = AN_EIGHTH;
 
     /** A serial is a position plus this, plus any drift. */
     private int serialOffset;
@@ -136,10 +137,18 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return position >= 0 && Objects.equals(valueAt(position), value) ? position : ABSENT;
     }
 
-    /** Whether as many keys have this hash as a table for any key, or a stream, may give one. */
-    boolean hasTooManyWith(int hash, int miss) {
-        return ~miss >= TooManyCollisionsException.LIMIT
-                && Chains.count(index, shift, hash, 0) >= TooManyCollisionsException.LIMIT;
+    /** Whether an absent key is like as many as a table for any key, or a stream, may have. */
+    boolean hasTooManyLike(@Nullable Object key, int hash, int miss) {
+        if (~miss < TooManyCollisionsException.LIMIT) {
+            return false;
+        }
+        int alike = 0;
+        for (int element = index[hash >>> shift]; element < 0; ) {
+            Object other = keyAt(Chains.position(element, shift));
+            element = Chains.follow(index, element, shift);
+            alike += Chains.haveSameLowBits(element, hash, shift) && policy.areAlike(key, other) ? 1 : 0;
+        }
+        return alike >= TooManyCollisionsException.LIMIT;
     }
 
     /** Adds a key, given its hash and its miss since the table last changed, and returns its position. */
@@ -314,13 +323,14 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** Sees to it that the table, and the key's chain, can take one more. Returns the hash that the key has then. */
     private int prepareFor(K key, int hash, int miss) {
-        if (key != null && policy.takesAnyKey() && hasTooManyWith(hash, miss)) {
+        if (key != null && policy.takesAnyKey() && hasTooManyLike(key, hash, miss)) {
             throw policy.tooManyLike(key);
         }
         if (size == (1 << maxCapacityBits)) {
             throw new IllegalStateException("The table is full: it cannot hold more than " + size + " entries");
         }
         if (end == capacity()) {
+            shrinkBits = AN_EIGHTH; // Keys are coming in again, so a shrink that failed may now succeed.
             rebuild(shouldGrow() ? capacityFor(end + 1) : end, false, ABSENT);
         }
         if (isKeyed() || ~miss < CHAIN_LIMIT || Chains.length(index, shift, hash) < CHAIN_LIMIT) {
@@ -417,7 +427,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         index = newIndex;
         shift = (byte) newShift;
         drift = newDrift;
-        shrinkBits = 3;
+        shrinkBits = AN_EIGHTH;
         modCount++;
         if (isFlooded) {
             turnKeyed();

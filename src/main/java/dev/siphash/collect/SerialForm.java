@@ -141,7 +141,7 @@ final class SerialForm {
         if (position >= 0) {
             throw new InvalidObjectException("The stream has the same key twice");
         }
-        if (table.hasTooManyWith(hash, position)) { // A stream could choose a funnel that tells no keys apart.
+        if (table.hasTooManyLike(key, hash, position)) { // A stream could choose a funnel that tells no keys apart.
             var refusal = new InvalidObjectException(
                     "The stream's funnel puts more than " + TooManyCollisionsException.LIMIT + " keys in one bucket");
             refusal.initCause(table.policy.takesAnyKey() && key != null ? table.policy.tooManyLike(key) : null);

@@ -41,9 +41,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Otherwise it acts like {@link java.util.LinkedHashMap}: it iterates in insertion order, accepts null keys and
  * values, and has fail-fast iterators. A funnel is never given a null key. If a funnel or a mapping function throws,
  * or memory runs out, that key's operation changes nothing; a bulk call keeps what it had done. Removal succeeds
- * even if there is no memory to shrink into.
- * Adding to a map of
- * 2<sup>29</sup> entries throws {@link IllegalStateException}.
+ * even if there is no memory to shrink into. Adding to a map of 2<sup>29</sup> entries throws
+ * {@link IllegalStateException}.
  *
  * <p>Reads write nothing, so a safely published map serves many readers. For writers on several threads use
  * {@link ConcurrentSipHashMap}. The map is serializable if its keys, values and funnel are.
@@ -117,7 +116,8 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      * <p>While quick, it places every key by its {@code hashCode}. Once keyed, it places a key by SipHash of that and
      * of as much of its contents as {@link Funnel#standard()} knows. It holds up to 256 keys that this cannot tell
      * apart, and refuses the next with {@link TooManyCollisionsException}. Strings, and records and lists of known
-     * types, never meet that limit; {@link #forAnyKey(Funnel)} lifts it for other classes.
+     * types, never meet that limit unless they are too deep or large for that funnel. {@link #forAnyKey(Funnel)} lifts
+     * it for other classes.
      *
      * @param <K> the type of key
      * @param <V> the type of value

@@ -2,7 +2,9 @@ package dev.siphash.collect;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.siphash.internal.funnel.UnsupportedValueException;
 import java.lang.reflect.Modifier;
+import java.nio.file.Path;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -22,22 +24,29 @@ public final class TooManyCollisionsException extends IllegalStateException {
     /** Takes the class of the key, those that a funnel would have to describe, and what the funnel threw, if it did. */
     TooManyCollisionsException(Class<?> keyClass, Collection<Class<?>> opaque, @Nullable Exception failure) {
         super("The table already has " + LIMIT + " keys with the hashCode of this " + keyClass.getTypeName()
-                + ", and cannot tell them apart"
-                + (failure == null
-                        ? ""
-                        : ", since its funnel threw " + failure.getClass().getName())
-                + ". To lift the limit, make it with forAnyKey(Funnel.builder()"
+                + ", and cannot tell them apart" + (failure == null ? advice(opaque) : reason(failure)));
+    }
+
+    private static String advice(Collection<Class<?>> opaque) {
+        return ". To lift the limit, make it with forAnyKey(Funnel.builder()"
                 + opaque.stream()
                         .map(TooManyCollisionsException::line)
                         .distinct()
                         .collect(joining())
                 + ".build()), naming every field that equals compares. If equal values can be of several classes, add"
-                + " the one that they share. If you have added it already, its funnel leaves a field out");
+                + " the one that they share. If you have added it already, its funnel leaves a field out";
+    }
+
+    /** Only our own messages are known to hold nothing of a key. */
+    private static String reason(Exception failure) {
+        return failure instanceof UnsupportedValueException
+                ? ". " + failure.getMessage()
+                : ", since its funnel threw " + failure.getClass().getName();
     }
 
     /** A generated class is often hidden behind a public one, as AutoValue's and protobuf's are. */
     private static String line(Class<?> hidden) {
-        Class<?> type = hidden;
+        Class<?> type = Path.class.isAssignableFrom(hidden) ? Path.class : hidden;
         for (Class<?> above = hidden; !Modifier.isPublic(type.getModifiers()); ) {
             above = above.getSuperclass();
             if (above == null || above.getClassLoader() == null) {

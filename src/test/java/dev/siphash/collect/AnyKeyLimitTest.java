@@ -120,6 +120,31 @@ class AnyKeyLimitTest {
         assertTrue(comparisonsIn(() -> filled(map, 20_000, i -> new Opaque(groups + i, i))) < 2 * LIMIT);
     }
 
+    @Test
+    void aKeyThatMeetsAFullGroupsHashByChanceIsNotRefused() {
+        SipHashMap<Object, Object> map = SipHashMap.forAnyKey();
+        filled(map, LIMIT, i -> new Opaque(7, i));
+        int hash = Tables.hash(map, new Opaque(7, 0));
+        map.table.setValueAt(map.table.append(1L, hash, map.table.find(1L, hash)), 0);
+        assertEquals(LIMIT + 1, map.size());
+
+        ConcurrentSipHashMap<Object, Object> concurrent = new ConcurrentSipHashMap<>(map);
+        int groupHash = concurrent.placement.toFind(new Opaque(7, 0)).hashCode();
+        assertNull(concurrent.placement.put(new HashedKey.Counting(2.0, groupHash, KeyPolicy.ANY_KEY), 0, true));
+    }
+
+    @Test
+    void aKeyThatIsTooDeepIsToldSo() {
+        Map<Object, Object> map = SipHashMap.forAnyKey();
+        Object deep = Stream.iterate((Object) 0, List::of).skip(256).findFirst().orElseThrow();
+        List<String> texts = Tables.collidingStrings(LIMIT + 1);
+        String message = assertThrows(
+                        TooManyCollisionsException.class,
+                        () -> filled(map, LIMIT + 1, i -> List.of(deep, texts.get(i))))
+                .getMessage();
+        assertTrue(message.contains("nested more than 256 deep") && !message.contains("addFields"), message);
+    }
+
     static Stream<UnaryOperator<Object>> hidingPlaces() {
         return Stream.of(
                 part -> part,

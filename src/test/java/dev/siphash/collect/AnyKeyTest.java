@@ -13,6 +13,8 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import dev.siphash.Funnel;
 import dev.siphash.SipHashKey;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +23,7 @@ import java.util.ConcurrentModificationException;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -83,6 +86,40 @@ class AnyKeyTest {
         }
     }
 
+    private static final class Amount extends BigDecimal {
+        Amount(String digits) {
+            super(digits);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Amount that && compareTo(that) == 0;
+        }
+
+        @Override
+        public int hashCode() {
+            return intValue();
+        }
+    }
+
+    /** Reading it changes its order. */
+    private static final class Recent extends LinkedHashMap<Object, Object> {
+        Recent(Map<Object, Object> entries) {
+            super(4, 1, true);
+            putAll(entries);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return super.equals(other);
+        }
+
+        @Override
+        public int hashCode() {
+            return super.hashCode();
+        }
+    }
+
     /** Runs something in its hashCode and equals. */
     private static final class Hooked {
         Runnable onHashCode = () -> {};
@@ -121,6 +158,8 @@ class AnyKeyTest {
                 new Object[] {array, array},
                 new Object[] {byIdentity, byIdentity},
                 new Object[] {new Host("abc"), new Host("ABC")},
+                new Object[] {new Amount("1.0"), new Amount("1.00")},
+                new Object[] {new Recent(Map.of(1, 2, 3, 4)), Map.of(1, 2, 3, 4)},
                 new Object[] {new Order(1), new Order(1, "item")},
                 new Object[] {ImmutableList.of(1, new Date(1)), Arrays.asList(1, new Date(1))},
                 new Object[] {ImmutableSet.of(1, new Date(1)), Set.of(new Date(1), 1)},
@@ -195,6 +234,35 @@ class AnyKeyTest {
         assertTrue(assertThrows(TooManyCollisionsException.class, () -> map.put(new Opaque(7, -1), 0))
                 .getMessage()
                 .contains("its funnel threw java.lang.ClassCastException"));
+    }
+
+    @Test
+    void norDoesOneThatThrowsACheckedException() {
+        Map<Object, Object> map = SipHashMap.forAnyKey((key, sink) -> throwUnchecked(new IOException()));
+        flood(map);
+        assertTrue(map.keySet().containsAll(FLOOD));
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> void throwUnchecked(Exception e) throws E {
+        throw (E) e;
+    }
+
+    @Test
+    void keyedMapsInsideEachOtherAreHashedOnceEach() {
+        Hooked leaf = new Hooked();
+        Object nested = leaf;
+        Map<Object, Object> map = null;
+        for (int level = 0; level < 10; level++) {
+            nested = map == null ? leaf : map;
+            map = SipHashMap.forAnyKey();
+            flood(map);
+            map.put(nested, 1);
+        }
+        AtomicInteger calls = new AtomicInteger();
+        leaf.onHashCode = calls::incrementAndGet;
+        assertEquals(1, map.get(nested));
+        assertEquals(2, calls.get()); // For the whole key's hashCode, and as a part.
     }
 
     @Test

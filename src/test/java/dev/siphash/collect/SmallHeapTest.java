@@ -63,12 +63,14 @@ class SmallHeapTest {
             }
             fillTheHeap(); // Last, since what this map lets go would make room for the others.
             for (int i = 0; i < COUNT - 1; i++) {
-                allFound &= concurrent.remove(keys[i]) == keys[i];
+                allFound &= i % 2 == 0 ? concurrent.remove(keys[i], keys[i]) : concurrent.remove(keys[i]) == keys[i];
             }
             ballast = null;
 
             assertTrue(allFound);
             assertTrue(wasFull, "The table found memory to shrink into");
+            IntStream.range(0, 2 * COUNT).forEach(i -> assertTrue(queue.add(i) && queue.remove(i)));
+            assertTrue(queue.table.capacity() < 100, "The table did not shrink once it could");
             for (Set<Object> left : List.of(quick.keySet(), keyed.keySet(), concurrent.keySet(), queue, walked)) {
                 assertEquals(left, Set.of(keys[COUNT - 1]));
                 assertTrue(left.contains(keys[COUNT - 1]));

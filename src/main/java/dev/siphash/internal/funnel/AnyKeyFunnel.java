@@ -22,8 +22,8 @@ public final class AnyKeyFunnel extends Shortcut {
         this.onOpaque = onOpaque;
     }
 
-    /** Takes what this funnel threw. If a key's own {@code hashCode} or {@code equals} threw it, throws it again. */
-    public static void rethrowIfFromTheKey(RuntimeException thrown) {
+    /** Takes what this funnel threw. If a key's own code threw it, throws it again. */
+    public static void rethrowIfFromTheKey(Exception thrown) {
         if (thrown instanceof KeyFault fault) {
             throw fault.original;
         }

@@ -6,13 +6,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.AbstractMap;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Finds the records and containers whose {@code equals} is their own, such as a list that is compared by identity or by
+ * Finds the values of known kinds whose {@code equals} is their own, such as a list that is compared by identity or by
  * an id. {@code HashMap} takes those, so a table for any key must, and it would lose them if it hashed their contents.
  * The answer for a class never changes, even if its package is opened later, since tables hold keys placed by it.
  */
@@ -30,23 +31,26 @@ final class Equality extends ClassValue<Boolean> {
     }
 
     /**
-     * Whether a value is a container that does not keep its interface's contract. A class from outside the JDK may keep
-     * it, and must then hash like the JDK's, so it is asked: does it equal a plain container of the same elements?
+     * Whether a value has an equality other than its kind's. A container from outside the JDK may keep its interface's
+     * contract, and must then hash like the JDK's, so it is asked: does it equal a plain one with the same elements?
      */
     @SuppressWarnings("UndefinedEquals") // Whether it is defined is the question.
     static boolean isOwn(Kind kind, Object value) {
-        if (!kind.isInterface() || (!(value instanceof Record) && IS_STANDARD.get(value.getClass()))) {
+        if (!kind.isOpenToAnyEquals() || (!(value instanceof Record) && IS_STANDARD.get(value.getClass()))) {
             return false;
+        }
+        if (kind == Kind.BIG_INTEGER || kind == Kind.BIG_DECIMAL || kind == Kind.BIT_SET) {
+            return true;
         }
         Object plain = switch (kind) {
             case SET -> Collections.unmodifiableSet((Set<?>) value);
-            case MAP -> Collections.unmodifiableMap((Map<?, ?>) value);
+            case MAP -> new HashMap<>((Map<?, ?>) value); // Reading through a view could reorder it.
             case ENTRY -> new AbstractMap.SimpleImmutableEntry<>((Map.Entry<?, ?>) value);
             default -> Collections.unmodifiableList((List<?>) value);
         };
         try {
             return !value.equals(plain);
-        } catch (ClassCastException expectsItsOwnClass) {
+        } catch (RuntimeException expectsItsOwnClass) {
             return true;
         }
     }
@@ -58,7 +62,8 @@ final class Equality extends ClassValue<Boolean> {
         }
         try {
             Class<?> author = type.getMethod("equals", Object.class).getDeclaringClass();
-            return author != Object.class && author.getClassLoader() == null;
+            return (author != Object.class && author.getClassLoader() == null)
+                    || author.getName().equals("dev.siphash.collect.SipHashMap");
         } catch (NoSuchMethodException | LinkageError cannotTell) {
             return false;
         }

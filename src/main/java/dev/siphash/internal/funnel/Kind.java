@@ -128,8 +128,8 @@ enum Kind {
         return compareTo(ZONE) <= 0;
     }
 
-    /** Whether this is a container that anyone can implement, with any {@code equals}. */
-    boolean isInterface() {
-        return type.isInterface() && this != PATH;
+    /** Whether the standard funnel takes this kind, and anyone can implement or extend it. */
+    boolean isOpenToAnyEquals() {
+        return (type.isInterface() && this != PATH) || this == BIG_INTEGER || this == BIG_DECIMAL || this == BIT_SET;
     }
 }

@@ -64,7 +64,12 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
         if (value == null || !value.getClass().isArray()) {
             put(value, out);
         } else if (registry == null || !registry.put(value, this, out)) {
-            out.open(Kind.ARRAY);
+            // Empty arrays of two primitive types are unequal, whereas an Object[] may equal a String[].
+            out.open(Kind.ARRAY)
+                    .mark(
+                            value instanceof Object[]
+                                    ? 'L'
+                                    : value.getClass().getName().charAt(1));
             if (value instanceof byte[] bytes) {
                 out.putBytes(bytes);
             } else {
