@@ -137,7 +137,7 @@ final class KeyPolicy {
                 || (kind == Kind.ASCII_CASE && AsciiCase.differOnlyInCase(wanted, stored));
     }
 
-    /** Whether two keys with one hash count towards one limit. Under many full groups, a hash alone is met by chance. */
+    /** Whether two keys with one hash count towards one limit. The hash of a full group can be met by chance. */
     boolean areAlike(@Nullable Object a, @Nullable Object b) {
         return !takesAnyKey || Objects.hashCode(a) == Objects.hashCode(b);
     }
