@@ -114,6 +114,57 @@ public final class UnrolledSipKernel extends SipKernel {
         if (output == Output.FIRST_WORD || !wide) {
             return output.accept(hash(state, in, offset, length), tag, tagOffset);
         }
+        return is24 && length < LONG
+                ? finishShort128(state, in, offset, length, output, tag, tagOffset)
+                : finishAny128(state, in, offset, length, output, tag, tagOffset);
+    }
+
+    /** SipHash128-2-4, which every MAC uses, in three methods that are each short enough for C2 to inline. */
+    private static long finishShort128(
+            long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset) {
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        for (int i = offset, end = offset + length - 7; i < end; ) {
+            long m = Bytes.getLong(in, i);
+            i = (i + 8) & Integer.MAX_VALUE; // Hides the count from C2, as in hash.
+            v3 ^= m;
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+            v0 ^= m;
+        }
+        long last = lastWord(in, offset, length);
+        return tail128(v0, v1, v2, v3, last, output, tag, tagOffset);
+    }
+
+    /** Absorbs the last word, and does the first of the final rounds. */
+    private static long tail128(
+            long v0, long v1, long v2, long v3, long last, Output output, Object tag, int tagOffset) {
+        v3 ^= last;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+        v0 ^= last;
+        v2 ^= 0xee;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+        return tagWords(v0, v1, v2, v3, output, tag, tagOffset);
+    }
+
+    private static long tagWords(long v0, long v1, long v2, long v3, Output output, Object tag, int tagOffset) {
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+        long first = output.accept(v0 ^ v1 ^ v2 ^ v3, tag, tagOffset);
+        return first | output.accept(tagWord(v0, v1 ^ 0xdd, v2, v3, true), tag, tagOffset + 8);
+    }
+
+    private long finishAny128(
+            long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset) {
         long last = lastWord(in, offset, length);
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
         for (int i = offset, end = offset + (length & -8); i < end; i += 8) {
