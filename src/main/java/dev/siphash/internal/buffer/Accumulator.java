@@ -83,6 +83,27 @@ public final class Accumulator {
         return true;
     }
 
+    /** Appends a string between two bytes if it is ASCII and all fit in two words, and tells whether it did. */
+    public boolean putIfShort(int first, String text, int last) {
+        int length = text.length();
+        if (length > Words.LIMIT - 2) {
+            return false;
+        }
+        long low = Ascii.lowWord(text);
+        long high = Ascii.highWord(text);
+        if ((low | high) < 0) {
+            return false;
+        }
+        long closing = (long) last << (8 * (length + 1)); // Mod 64, which is its place in whichever word is last.
+        if (length < 7) {
+            putWord(first | (low << 8) | closing, length + 2);
+        } else {
+            putWord(first | (low << 8), 8);
+            putWord((low >>> 56) | (high << 8) | closing, length - 6);
+        }
+        return true;
+    }
+
     /** Appends a range of {@linkplain Bytes memory}. */
     public void putBytes(Object in, int offset, int length) {
         int done = 0;

@@ -110,6 +110,9 @@ public final class Framer extends Scratch {
 
     public void putString(CharSequence text) {
         Accumulator target = out;
+        if (text instanceof String string && target.putIfShort(STRING, string, END_OF_STRING)) {
+            return;
+        }
         target.putWord(STRING, 1);
         Text.putUtf8(target, text);
         target.putWord(END_OF_STRING, 1);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The classes that were added to a built funnel. For any class it gives the index of the one that applies. */
 final class Registry extends ClassValue<Integer> {
     private static final int NONE = -1;
+    private static final int COMPARED = 4;
 
     private final Class<?>[] types;
     private final long[] typeIds;
@@ -32,7 +33,7 @@ final class Registry extends ClassValue<Integer> {
         if (!coversStringOrLong && (value instanceof String || value instanceof Long)) {
             return false;
         }
-        int index = get(value.getClass());
+        int index = indexFor(value.getClass());
         if (index == NONE) {
             return false;
         }
@@ -46,6 +47,16 @@ final class Registry extends ClassValue<Integer> {
         }
         out.end();
         return true;
+    }
+
+    /** Most funnels have few classes, and comparing with each is quicker than asking a {@code ClassValue}. */
+    private int indexFor(Class<?> type) {
+        for (int i = 0; i < Math.min(types.length, COMPARED); i++) {
+            if (types[i] == type) {
+                return i;
+            }
+        }
+        return get(type);
     }
 
     SerialFunnel serialForm() {
