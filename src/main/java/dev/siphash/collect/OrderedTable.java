@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Chains}. A method that seeks a position returns a negative number if there is none.
  *
  * <p><b>The bound.</b> No chain of a {@linkplain Placement quick} table is longer than {@link #CHAIN_LIMIT}. A bucket
- * is the top bits of a hash, so growing only splits chains. They get longer in two places, {@link #append} and a
+ * is the low bits of a hash, so growing only splits chains. They get longer in two places, {@link #append} and a
  * {@link #resize} into fewer buckets, and each turns the table keyed instead of passing the limit.
  *
  * <p>Removal leaves a <i>hole</i> (a null key). Both ends of a run of holes keep the run's length as their link, so
@@ -28,6 +28,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     static final int MAX_CAPACITY = 1 << 29;
 
     private static final int MIN_CAPACITY = 12;
+    private static final int FIRST_MASK = Chains.maskFor(MIN_CAPACITY);
     private static final byte AN_EIGHTH = 3;
     private static final Object NULL_KEY = new Object();
 
@@ -39,12 +40,12 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     private final int minCapacity;
     private final byte maxCapacityBits;
 
-    /** 1 in a map, where a position is two elements, and 0 in a set. */
-    private final byte valueSlots;
+    /** How many elements an entry has: 2 in a map, and 1 in a set. */
+    private final byte width;
 
     private int[] index = NO_INTS;
     private @Nullable Object[] entries = NO_OBJECTS;
-    private byte shift;
+    private int mask;
     private int end;
     private int size;
     private int modCount;
@@ -62,7 +63,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     OrderedTable(KeyPolicy policy, boolean hasValues, int expectedSize, int maxCapacity) {
         super(policy);
         long roomy = checkExpectedSize(expectedSize) * 4L / 3 + 1; // So that keys can come and go without growing it.
-        this.valueSlots = (byte) (hasValues ? 1 : 0);
+        this.width = (byte) (hasValues ? 2 : 1);
         this.maxCapacityBits = (byte) Integer.numberOfTrailingZeros(maxCapacity);
         this.minCapacity = expectedSize == 0 ? 0 : (int) Math.min(roomy, maxCapacity);
     }
@@ -83,11 +84,11 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     }
 
     int capacity() {
-        return entries.length >> valueSlots;
+        return entries.length >> (width - 1);
     }
 
     boolean hasValues() {
-        return valueSlots != 0;
+        return width == 2;
     }
 
     int modCount() {
@@ -108,25 +109,30 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** The position of a key, or else a <i>miss</i>: the complement of the number of entries that were examined. */
     int find(@Nullable Object key, int hash) {
+        return find(key, hash, width);
+    }
+
+    /** Takes the width so that a map's {@code get} can give it as a constant. */
+    private int find(@Nullable Object key, int hash, int width) {
         int[] index = this.index;
-        int shift = this.shift;
-        int bucket = hash >>> shift;
+        int mask = this.mask;
+        int bucket = hash & mask;
         if (bucket < 0 || bucket >= index.length) { // Only with no index. This form replaces the bounds check.
             return ABSENT;
         }
         Object wanted = key == null ? NULL_KEY : key;
         int head = index[bucket];
         // Steps past a wrong first entry without a branch, which would be mispredicted in every fourth search.
-        int isWrong = (head & -(((head ^ hash) << -shift) >>> 1)) >> 31;
-        int element = index[bucket ^ ((bucket ^ (head >>> shift)) & isWrong)];
+        int isWrong = (head & -Chains.difference(head, hash, mask)) >> 31;
+        int element = index[bucket ^ ((bucket ^ Chains.linkAt(head & mask, mask)) & isWrong)];
         int examined = -isWrong;
         for (; element < 0; examined++) {
-            int position = Chains.position(element, shift);
-            element = Chains.follow(index, element, shift);
-            if (Chains.haveSameLowBits(element, hash, shift)
-                    && policy.isSame(wanted, entries[position << valueSlots])) {
+            int position = element & mask;
+            int link = index[Chains.linkAt(position, mask)];
+            if (Chains.difference(link, hash, mask) == 0 && policy.isSame(wanted, entries[position * width])) {
                 return position;
             }
+            element = Chains.checkDescends(link, position, mask);
         }
         return ~examined;
     }
@@ -143,17 +149,17 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             return false;
         }
         int alike = 0;
-        for (int element = index[hash >>> shift]; element < 0; ) {
-            Object other = keyAt(Chains.position(element, shift));
-            element = Chains.follow(index, element, shift);
-            alike += Chains.haveSameLowBits(element, hash, shift) && policy.areAlike(key, other) ? 1 : 0;
+        for (int element = index[hash & mask]; element < 0; ) {
+            Object other = keyAt(element & mask);
+            element = Chains.follow(index, element, mask);
+            alike += Chains.difference(element, hash, mask) == 0 && policy.areAlike(key, other) ? 1 : 0;
         }
         return alike >= TooManyCollisionsException.LIMIT;
     }
 
     /** Adds a key, given its hash and its miss since the table last changed, and returns its position. */
     int append(K key, int hash, int miss) {
-        int placed = end == capacity() || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash, miss) : hash;
+        int placed = end * width >= entries.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash, miss) : hash;
         return link(key == null ? NULL_KEY : key, placed);
     }
 
@@ -229,11 +235,12 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     void clear() {
         if (capacity() > capacityFor(0)) {
             index = NO_INTS;
+            mask = 0;
             entries = NO_OBJECTS;
             drift = NO_INTS;
         } else if (end > 0) {
-            Arrays.fill(index, 0, Chains.buckets(shift), 0);
-            Arrays.fill(entries, 0, end << valueSlots, null);
+            Arrays.fill(index, 0, mask + 1, 0);
+            Arrays.fill(entries, 0, end * width, null);
             Arrays.fill(drift, 0);
         }
         forgetKeyClass();
@@ -264,14 +271,14 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** Where an entry that was once at a position is now, unless it was removed. Hashes its key only if it moved. */
     int relocate(int position, int serial, @Nullable Object key) {
         int now = position < end && serialAt(position) == serial ? position : find(key);
-        return now >= 0 && serialAt(now) == serial && entries[now << valueSlots] == (key == null ? NULL_KEY : key)
+        return now >= 0 && serialAt(now) == serial && entries[now * width] == (key == null ? NULL_KEY : key)
                 ? now
                 : ABSENT;
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Null only if K allowed it in.
     K keyAt(int position) {
-        Object key = entries[position << valueSlots];
+        Object key = entries[position * width];
         return key == NULL_KEY ? null : (K) key;
     }
 
@@ -283,7 +290,8 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** The value of any object, or null if it has none. */
     @Nullable
     V valueOf(@Nullable Object key) {
-        int position = find(key);
+        int hash = hashToFind(key);
+        int position = hash < 0 ? ABSENT : find(key, hash, 2);
         return position < 0 ? null : valueAt(position);
     }
 
@@ -296,20 +304,20 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     private int link(Object key, int hash) {
         int position = end++;
-        entries[position << valueSlots] = key;
-        Chains.add(index, shift, position, hash);
+        entries[position * width] = key;
+        Chains.add(index, mask, position, hash);
         size++;
         modCount++;
         return position;
     }
 
     private void unlink(int position) {
-        Chains.remove(index, shift, position);
-        entries[position << valueSlots] = null;
-        entries[(position << valueSlots) + valueSlots] = null;
+        Chains.remove(index, mask, position);
+        entries[position * width] = null;
+        entries[position * width + width - 1] = null;
         int before = position > 0 ? holesAt(position - 1) : 0;
         int after = holesAt(position + 1);
-        int link = Chains.buckets(shift) + position;
+        int link = Chains.linkAt(position, mask);
         index[link - before] = before + 1 + after;
         index[link + after] = before + 1 + after;
         size--;
@@ -318,11 +326,18 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** The length of the run of holes that starts or ends at a position. */
     private int holesAt(int position) {
-        return position < end && entries[position << valueSlots] == null ? index[Chains.buckets(shift) + position] : 0;
+        return position < end && entries[position * width] == null ? index[Chains.linkAt(position, mask)] : 0;
     }
 
     /** Sees to it that the table, and the key's chain, can take one more. Returns the hash that the key has then. */
     private int prepareFor(K key, int hash, int miss) {
+        if (mask == 0 && minCapacity == 0) { // Arrays of known sizes are made much faster.
+            int[] first = new int[Chains.linkAt(MIN_CAPACITY, FIRST_MASK)];
+            entries = hasValues() ? new Object[2 * MIN_CAPACITY] : new Object[MIN_CAPACITY];
+            index = first;
+            mask = FIRST_MASK;
+            return hash;
+        }
         if (key != null && policy.takesAnyKey() && hasTooManyLike(key, hash, miss)) {
             throw policy.tooManyLike(key);
         }
@@ -333,7 +348,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             shrinkBits = AN_EIGHTH; // Keys are coming in again, so a shrink that failed may now succeed.
             rebuild(shouldGrow() ? capacityFor(end + 1) : end, false, ABSENT);
         }
-        if (isKeyed() || ~miss < CHAIN_LIMIT || Chains.length(index, shift, hash) < CHAIN_LIMIT) {
+        if (isKeyed() || ~miss < CHAIN_LIMIT || Chains.length(index, mask, hash & mask) < CHAIN_LIMIT) {
             return hash;
         }
         rebuild(capacity(), true, ABSENT);
@@ -387,62 +402,63 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** Allocates nothing, given a drift for each entry. Returns where the entry at {@code followed} is afterwards. */
     private int closeHoles(int followed) {
-        int links = Chains.buckets(shift);
-        Chains.recoverHashes(index, shift, end, index, links);
+        int links = Chains.linkAt(0, mask);
+        Chains.recoverHashes(index, mask, end, index, links);
         int moved = ABSENT;
         int to = 0;
         for (int from = first(); from >= 0; from = after(from), to++) {
             moved = from == followed ? to : moved;
             drift[to] = serialAt(from) - (serialOffset + end + to);
             index[links + to] = index[links + from];
-            entries[to << valueSlots] = entries[from << valueSlots];
-            entries[(to << valueSlots) + valueSlots] = entries[(from << valueSlots) + valueSlots];
+            entries[to * width] = entries[from * width];
+            entries[to * width + width - 1] = entries[from * width + width - 1];
         }
         Arrays.fill(drift, size, drift.length, 0);
-        Arrays.fill(entries, size << valueSlots, end << valueSlots, null);
+        Arrays.fill(entries, size * width, end * width, null);
         Arrays.fill(index, 0, links, 0);
-        Chains.build(index, shift, size);
+        Chains.build(index, mask, size);
         serialOffset += end;
         end = size;
         modCount++;
         return moved;
     }
 
-    /** For a table with no holes. Makes everything before it changes anything, so that a failure leaves it whole. */
+    /**
+     * For a table with no holes. Makes everything before it changes anything, so that a failure leaves it whole. It is
+     * kept too long for C2 to inline, which would slow every {@code put}.
+     */
     private void resize(int capacity, boolean isFlooded) {
-        int newShift = Chains.shiftFor(capacity);
-        int links = Chains.buckets(newShift);
-        int[] newIndex = new int[links + capacity];
-        Chains.recoverHashes(index, shift, size, newIndex, links);
-        if (isFlooded) {
-            hashAgainByKey(newIndex, links);
+        // At every other step a small table's index leaps ahead, so that the next step only has to copy the entries.
+        boolean leaps = capacity != minCapacity && (capacity == 24 || capacity == 96 || capacity == 384);
+        int positions = leaps ? 2 * capacity : capacity;
+        int newMask = Chains.maskFor(positions);
+        int links = Chains.linkAt(0, newMask);
+        int[] newIndex = index;
+        if (isFlooded || newMask != mask || index.length < links + positions) {
+            newIndex = new int[links + positions];
+            Chains.recoverHashes(index, mask, size, newIndex, links);
+            for (int position = 0, expectedModCount = modCount; isFlooded && position < size; position++) {
+                Object key = keyAt(position);
+                if (key != null && isPlacedQuickly(key)) { // Any other was placed by SipHash all along.
+                    newIndex[links + position] = keyedHash(key);
+                    checkUnchangedSince(expectedModCount);
+                }
+            }
+            Chains.build(newIndex, newMask, size);
         }
-        Chains.build(newIndex, newShift, size);
-        if (capacity < capacity() && !isFlooded && !isKeyed() && Chains.longest(newIndex, newShift) > CHAIN_LIMIT) {
+        if (newMask < mask && !isFlooded && !isKeyed() && Chains.longest(newIndex, newMask) > CHAIN_LIMIT) {
             resize(capacity, true);
             return;
         }
         int[] newDrift = drift.length > capacity || capacity == minCapacity ? Arrays.copyOf(drift, capacity) : drift;
-        entries = Arrays.copyOf(entries, capacity << valueSlots);
+        entries = Arrays.copyOf(entries, capacity * width);
         index = newIndex;
-        shift = (byte) newShift;
+        mask = newMask;
         drift = newDrift;
         shrinkBits = AN_EIGHTH;
         modCount++;
         if (isFlooded) {
             turnKeyed();
-        }
-    }
-
-    /** Keys that were placed by SipHash all along keep their hashes. */
-    private void hashAgainByKey(int[] hashes, int start) {
-        int expectedModCount = modCount;
-        for (int position = 0; position < size; position++) {
-            Object key = keyAt(position);
-            if (key != null && isPlacedQuickly(key)) {
-                hashes[start + position] = keyedHash(key);
-                checkUnchangedSince(expectedModCount);
-            }
         }
     }
 

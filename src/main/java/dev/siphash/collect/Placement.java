@@ -16,12 +16,12 @@ abstract class Placement {
     /** Not zero, so that the table's stand-in for null is not shown to the equals of each key with that hashCode. */
     private static final int NULL_HASH = 0x6e756c6c;
 
+    /** The quick class of a quick table for any key. It is the class of no object. */
+    private static final Class<?> EVERY_CLASS = void.class;
+
     final KeyPolicy policy;
 
     private boolean keyed;
-
-    /** Whether the table is quick and takes any key. */
-    private boolean everyKeyIsQuick;
 
     /** The class of the latest key that was given a quick hash to store, so that most keys need no other test. */
     private @Nullable Class<?> quickClass;
@@ -32,16 +32,17 @@ abstract class Placement {
     Placement(KeyPolicy policy) {
         this.policy = policy;
         this.keyed = !policy.trustsHashCodes();
-        this.everyKeyIsQuick = policy.takesAnyKey();
+        forgetKeyClass();
     }
 
     /**
      * One multiplication would not do: whatever the multiplier, it sends some runs of evenly spaced numbers to one
-     * bucket.
+     * bucket. This sends no run of 17 from zero to one, for any of the 2^32 spacings. A product's best bits are its
+     * highest, and reversing its bytes brings them down in one instruction.
      */
     static int spread(int hashCode) {
-        int mixed = (hashCode ^ (hashCode >>> 16)) * FIRST_MULTIPLIER;
-        return ((mixed ^ (mixed >>> 13)) * SECOND_MULTIPLIER) >>> 1;
+        int mixed = Integer.reverseBytes((hashCode ^ (hashCode >>> 16)) * FIRST_MULTIPLIER);
+        return Integer.reverseBytes(mixed * SECOND_MULTIPLIER) & Integer.MAX_VALUE;
     }
 
     final boolean isKeyed() {
@@ -53,7 +54,7 @@ abstract class Placement {
         if (key == null) {
             return NULL_HASH;
         }
-        if (key.getClass() != quickClass && !everyKeyIsQuick) {
+        if (key.getClass() != quickClass && quickClass != EVERY_CLASS) {
             if (!isPlacedQuickly(key)) {
                 return keyedHash(key);
             }
@@ -67,7 +68,7 @@ abstract class Placement {
         if (key == null) {
             return NULL_HASH;
         }
-        if (key.getClass() == quickClass || everyKeyIsQuick || isPlacedQuickly(key)) {
+        if (key.getClass() == quickClass || quickClass == EVERY_CLASS || isPlacedQuickly(key)) {
             return spread(key.hashCode());
         }
         SipHashKey drawn = secret;
@@ -88,12 +89,11 @@ abstract class Placement {
     /** For good, so that nobody can make a table pay for turning again and again. */
     final void turnKeyed() {
         keyed = true;
-        everyKeyIsQuick = false;
         quickClass = null;
     }
 
     /** Lets an emptied table outlive the class loader of its keys. */
     final void forgetKeyClass() {
-        quickClass = null;
+        quickClass = policy.takesAnyKey() && !keyed ? EVERY_CLASS : null;
     }
 }

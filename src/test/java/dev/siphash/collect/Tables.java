@@ -13,10 +13,10 @@ public final class Tables {
 
     private Tables() {}
 
-    /** The key whose quick hash is the top 31 of these bits. A bucket is the top bits of that. */
+    /** The key whose quick hash is these bits backwards, but for the last. So their top bits choose its bucket. */
     public static Integer withQuickHash(int bits) {
-        int mixed = bits * inverse(Placement.SECOND_MULTIPLIER);
-        int folded = (mixed ^ mixed >>> 13 ^ mixed >>> 26) * inverse(Placement.FIRST_MULTIPLIER);
+        int mixed = Integer.reverseBytes(Integer.reverse(bits)) * inverse(Placement.SECOND_MULTIPLIER);
+        int folded = Integer.reverseBytes(mixed) * inverse(Placement.FIRST_MULTIPLIER);
         return folded ^ folded >>> 16;
     }
 
@@ -47,13 +47,12 @@ public final class Tables {
 
     /** How many entries the unluckiest operation would examine. Follows the links without the table's help. */
     public static int longestChain(Object collection) {
-        int[] index = (int[]) storage(collection);
-        int shift = (byte) field(collection, "shift");
-        int buckets = index.length - capacity(collection);
+        int[] index = (int[]) field(collection, "index");
+        int buckets = (int) field(collection, "mask") + 1;
         int longest = 0;
         for (int bucket = 0; bucket < buckets; bucket++) {
             int length = 0;
-            for (int offset = index[bucket] >>> shift; offset >= buckets; offset = index[offset] >>> shift) {
+            for (int element = index[bucket]; element < 0; element = index[buckets + (element & (buckets - 1))]) {
                 length++;
             }
             longest = Math.max(longest, length);
@@ -72,7 +71,7 @@ public final class Tables {
 
     /** An array that every resizing replaces. */
     static Object storage(Object collection) {
-        return field(collection, "index");
+        return field(collection, "entries");
     }
 
     static int hash(Object collection, Object key) {
@@ -81,9 +80,10 @@ public final class Tables {
 
     /** Makes every chain lead back to itself, as the worst of races might. */
     static void tieChainsInLoops(Object collection) {
-        int[] index = (int[]) storage(collection);
-        for (int offset = index.length - capacity(collection); offset < index.length; offset++) {
-            index[offset] = offset << (byte) field(collection, "shift");
+        int[] index = (int[]) field(collection, "index");
+        int buckets = (int) field(collection, "mask") + 1;
+        for (int position = 0; position < capacity(collection); position++) {
+            index[buckets + position] = Integer.MIN_VALUE | position;
         }
     }
 

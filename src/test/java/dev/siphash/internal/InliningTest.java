@@ -19,7 +19,18 @@ class InliningTest {
     private static final int MOST_BYTES_INLINED = 325;
 
     @ParameterizedTest
-    @ValueSource(strings = {"hash", "hashShort", "tail", "tagWord", "lastThreeRounds"})
+    @ValueSource(
+            strings = {
+                "hash",
+                "hashShort",
+                "tail",
+                "tagWord",
+                "lastThreeRounds",
+                "finish",
+                "finishShort128",
+                "tail128",
+                "tagWords"
+            })
     void shortMessagesNeedNoCall(String method) {
         int bytes = bytesOf("sip/UnrolledSipKernel", method);
         assertTrue(bytes <= MOST_BYTES_INLINED, method + " has " + bytes + " bytes");
@@ -39,6 +50,11 @@ class InliningTest {
     })
     void vectorLoopsAreCompiledApartFromTheirCallers(String type, String method) {
         assertTooLongToInline("vector/" + type, method);
+    }
+
+    @Test
+    void soIsTheResizingOfATable() {
+        assertTooLongToInline("/dev/siphash/collect/OrderedTable", "resize");
     }
 
     private static void assertTooLongToInline(String type, String method) {

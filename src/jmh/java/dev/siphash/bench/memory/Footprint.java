@@ -43,6 +43,7 @@ public class Footprint {
                 .mapToDouble(size -> {
                     Object[] keys = Maps.keys("long", size);
                     Object first = filled(keys);
+                    GraphStats.parseInstance(first); // The first walk adds to what the classes that it meets hold.
                     // What a second map adds leaves out the keys, and whatever else all maps share.
                     long one = GraphStats.parseInstance(first).totalSize();
                     return (double) (GraphStats.parseInstance(first, filled(keys))
