@@ -12,8 +12,8 @@ import java.util.Arrays;
  * the kernel. Arguments have been checked by the caller.
  */
 public final class Accumulator {
-    /** Holds {@link #count} bytes, always fewer than a stride, and has room for one word to overhang. */
-    private final byte[] pending = new byte[STRIDE + Long.BYTES];
+    /** Holds {@link #count} bytes, always fewer than a stride, and has room for two words to overhang. */
+    private final byte[] pending = new byte[STRIDE + 2 * Long.BYTES];
 
     private final long[] ownState = new long[Kernel.MAX_STATE_WORDS];
     private int count;
@@ -62,6 +62,18 @@ public final class Accumulator {
         }
     }
 
+    /** Appends the first {@code length} bytes of two words, 0 to 16 of them. */
+    public void putWords(long low, long high, int length) {
+        byte[] buffer = pending;
+        int start = count;
+        Bytes.putLong(buffer, start + Long.BYTES, high);
+        Bytes.putLong(buffer, start, low);
+        count = start + length;
+        if (count >= STRIDE) {
+            drain();
+        }
+    }
+
     /** Appends a string if it is ASCII and needs no buffer but this one, and tells whether it did. */
     boolean putIfAscii(String text) {
         int length = text.length();
@@ -77,9 +89,7 @@ public final class Accumulator {
         if ((low | high) < 0) {
             return false;
         }
-        int split = Math.min(length, Long.BYTES);
-        putWord(low, split);
-        putWord(high, length - split);
+        putWords(low, high, length);
         return true;
     }
 
@@ -95,12 +105,8 @@ public final class Accumulator {
             return false;
         }
         long closing = (long) last << (8 * (length + 1)); // Mod 64, which is its place in whichever word is last.
-        if (length < 7) {
-            putWord(first | (low << 8) | closing, length + 2);
-        } else {
-            putWord(first | (low << 8), 8);
-            putWord((low >>> 56) | (high << 8) | closing, length - 6);
-        }
+        long firstWord = first | (low << 8) | (length < 7 ? closing : 0);
+        putWords(firstWord, (low >>> 56) | (high << 8) | closing, length + 2);
         return true;
     }
 
@@ -133,6 +139,7 @@ public final class Accumulator {
     private void drain() {
         absorb(pending, 0, STRIDE);
         Bytes.putLong(pending, 0, Bytes.getLong(pending, STRIDE));
+        Bytes.putLong(pending, Long.BYTES, Bytes.getLong(pending, STRIDE + Long.BYTES));
         count -= STRIDE;
     }
 

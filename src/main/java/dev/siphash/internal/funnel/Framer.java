@@ -213,9 +213,7 @@ public final class Framer extends Scratch {
     /** Starts a record with what {@code open(marker).putLong(typeId)} would put, in fewer steps. */
     void open(int marker, long typeId) {
         descend();
-        Accumulator target = out;
-        target.putWord(marker | (LONG << 8), 2);
-        target.putWord(typeId, Long.BYTES);
+        out.putWords(marker | (LONG << 8) | (typeId << 16), typeId >>> 48, 2 + Long.BYTES);
     }
 
     void end() {
@@ -233,7 +231,7 @@ public final class Framer extends Scratch {
     }
 
     Framer markedLong(int marker, long value) {
-        mark(marker).out.putWord(value, Long.BYTES);
+        out.putWords(marker | (value << 8), value >>> 56, 1 + Long.BYTES);
         return this;
     }
 

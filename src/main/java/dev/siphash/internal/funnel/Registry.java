@@ -18,7 +18,7 @@ final class Registry extends ClassValue<Integer> {
     private final Object[] descriptions;
 
     /** Strings and longs are most of the fields, and need no search unless something added covers them. */
-    private final boolean coversStringOrLong;
+    final boolean coversStringOrLong;
 
     Registry(Map<Class<?>, Object> added) {
         types = added.keySet().toArray(new Class<?>[0]);

@@ -61,7 +61,12 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
 
     /** As {@link #put}, but an array goes by its contents, as {@code Arrays.equals} or {@code deepEquals} has it. */
     void putField(@Nullable Object value, Framer out) {
-        if (value == null || !value.getClass().isArray()) {
+        boolean isPlain = registry == null || !registry.coversStringOrLong;
+        if (isPlain && value instanceof String text) { // Here too, since C2 does not inline the recursive put.
+            out.putString(text);
+        } else if (isPlain && value instanceof Long number) {
+            out.putLong(number);
+        } else if (value == null || !value.getClass().isArray()) {
             put(value, out);
         } else if (registry == null || !registry.put(value, this, out)) {
             // Empty arrays of two primitive types are unequal, whereas an Object[] may equal a String[].
