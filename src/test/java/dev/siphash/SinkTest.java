@@ -49,6 +49,21 @@ class SinkTest {
     }
 
     @Test
+    void shortStringsAndLongsMayLieAcrossTheEndOfTheBuffer() {
+        for (int before = 230; before < 256; before++) {
+            for (int length = 0; length <= 17; length++) {
+                byte[] padding = new byte[before];
+                String text = "abcdefghijklmnopq".substring(0, length);
+                String start = "06 %02x000000".formatted(before) + "00".repeat(before);
+                String letters = "6162636465666768696a6b6c6d6e6f7071".substring(0, 2 * length);
+                assertFraming(
+                        start + "05" + letters + "ff 03 08070605040302f1",
+                        sink -> sink.putBytes(padding).putString(text).putLong(0xf102030405060708L));
+            }
+        }
+    }
+
+    @Test
     void bytesFollowTheirLengthInWhateverFormTheyCome() {
         ByteBuffer buffer = ByteBuffer.wrap(Keys.hex("00aabb00"), 1, 2);
         assertFraming("06 02000000 aabb", sink -> sink.putBytes(Keys.hex("aabb")));
