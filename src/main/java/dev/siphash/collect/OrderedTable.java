@@ -103,38 +103,14 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** The position of any object. Writes nothing. */
     int find(@Nullable Object key) {
-        int hash = hashToFind(key);
-        return hash < 0 ? ABSENT : find(key, hash);
+        return lookUp(key, width);
     }
 
     /** The position of a key, or else a <i>miss</i>: the complement of the number of entries that were examined. */
     int find(@Nullable Object key, int hash) {
-        return find(key, hash, width);
-    }
-
-    /** Takes the width so that a map's {@code get} can give it as a constant. */
-    private int find(@Nullable Object key, int hash, int width) {
-        int[] index = this.index;
-        int mask = this.mask;
         int bucket = hash & mask;
-        if (bucket < 0 || bucket >= index.length) { // Only with no index. This form replaces the bounds check.
-            return ABSENT;
-        }
-        Object wanted = key == null ? NULL_KEY : key;
-        int head = index[bucket];
-        // Steps past a wrong first entry without a branch, which would be mispredicted in every fourth search.
-        int isWrong = (head & -Chains.difference(head, hash, mask)) >> 31;
-        int element = index[bucket ^ ((bucket ^ Chains.linkAt(head & mask, mask)) & isWrong)];
-        int examined = -isWrong;
-        for (; element < 0; examined++) {
-            int position = element & mask;
-            int link = index[Chains.linkAt(position, mask)];
-            if (Chains.difference(link, hash, mask) == 0 && policy.isSame(wanted, entries[position * width])) {
-                return position;
-            }
-            element = Chains.checkDescends(link, position, mask);
-        }
-        return ~examined;
+        // There is no such bucket only with no index. This form replaces the bounds check.
+        return bucket < 0 || bucket >= index.length ? ABSENT : search(key, hash, index[bucket], width);
     }
 
     /** The position of a key if it has the given value. */
@@ -160,7 +136,18 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** Adds a key, given its hash and its miss since the table last changed, and returns its position. */
     int append(K key, int hash, int miss) {
         int placed = end * width >= entries.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash, miss) : hash;
-        return link(key == null ? NULL_KEY : key, placed);
+        int position = link(placed);
+        entries[position * width] = key == null ? NULL_KEY : key;
+        return position;
+    }
+
+    /** As {@link #append}, in a map. */
+    void append(K key, V value, int hash, int miss) {
+        int placed = 2 * end >= entries.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash, miss) : hash;
+        @Nullable Object[] array = entries;
+        int position = link(placed);
+        array[2 * position + 1] = value;
+        array[2 * position] = key == null ? NULL_KEY : key;
     }
 
     /** Adds a key that cannot be hashed yet. Iteration shows it, but no search finds it. */
@@ -186,7 +173,8 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         if (end == capacity()) {
             closeHoles(ABSENT);
         }
-        int to = link(key, hash);
+        int to = link(hash);
+        entries[2 * to] = key;
         entries[2 * to + 1] = value;
         drift[to] = serial - serialOffset - to;
         return to;
@@ -290,8 +278,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** The value of any object, or null if it has none. */
     @Nullable
     V valueOf(@Nullable Object key) {
-        int hash = hashToFind(key);
-        int position = hash < 0 ? ABSENT : find(key, hash, 2);
+        int position = lookUp(key, 2);
         return position < 0 ? null : valueAt(position);
     }
 
@@ -302,9 +289,37 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return old;
     }
 
-    private int link(Object key, int hash) {
+    /** Takes the width so that a map's {@code get} can give it as a constant. */
+    private int lookUp(@Nullable Object key, int width) {
+        int hash = hashToFind(key);
+        int bucket = hash & mask;
+        if (hash < 0 || bucket < 0 || bucket >= index.length) {
+            return ABSENT;
+        }
+        int head = index[bucket];
+        // Steps past a wrong first entry without a branch, which would be mispredicted in every fourth lookup.
+        int isWrong = (head & -Chains.difference(head, hash, mask)) >> 31;
+        return search(key, hash, index[bucket ^ ((bucket ^ Chains.linkAt(head & mask, mask)) & isWrong)], width);
+    }
+
+    /** Searches a chain from where an element of the index leads. */
+    private int search(@Nullable Object key, int hash, int start, int width) {
+        int examined = 0;
+        for (int element = start; element < 0; examined++) {
+            int position = element & mask;
+            int link = index[Chains.linkAt(position, mask)];
+            if (Chains.difference(link, hash, mask) == 0
+                    && policy.isSame(key == null ? NULL_KEY : key, entries[position * width])) {
+                return position;
+            }
+            element = Chains.checkDescends(link, position, mask);
+        }
+        return ~examined;
+    }
+
+    /** Chains the next position, which the caller must fill. */
+    private int link(int hash) {
         int position = end++;
-        entries[position * width] = key;
         Chains.add(index, mask, position, hash);
         size++;
         modCount++;

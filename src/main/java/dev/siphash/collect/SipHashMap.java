@@ -405,7 +405,11 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
 
     /** Sets the value at the result of a search, and returns the old one. */
     private @Nullable V store(int position, K key, int hash, V value) {
-        return table.setValueAt(position < 0 ? table.append(key, hash, position) : position, value);
+        if (position >= 0) {
+            return table.setValueAt(position, value);
+        }
+        table.append(key, value, hash, position);
+        return null;
     }
 
     /** Applies what a remapping function returned, where null means removal. */

@@ -50,7 +50,7 @@ public final class Tables {
         int[] index = (int[]) field(collection, "index");
         int buckets = (int) field(collection, "mask") + 1;
         int longest = 0;
-        for (int bucket = 0; bucket < buckets; bucket++) {
+        for (int bucket = 0; bucket < Math.min(buckets, index.length); bucket++) {
             int length = 0;
             for (int element = index[bucket]; element < 0; element = index[buckets + (element & (buckets - 1))]) {
                 length++;
@@ -62,7 +62,7 @@ public final class Tables {
 
     /** How many entries a search for an absent key examines. */
     static int examinedToMiss(Object collection, Object key) {
-        return ~of(collection).find(key);
+        return ~of(collection).find(key, hash(collection, key));
     }
 
     static int capacity(Object collection) {
