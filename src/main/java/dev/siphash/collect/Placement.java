@@ -41,8 +41,8 @@ abstract class Placement {
      * highest, and reversing its bytes brings them down in one instruction.
      */
     static int spread(int hashCode) {
-        int mixed = Integer.reverseBytes((hashCode ^ (hashCode >>> 16)) * FIRST_MULTIPLIER);
-        return Integer.reverseBytes(mixed * SECOND_MULTIPLIER) & Integer.MAX_VALUE;
+        int mixed = (hashCode ^ (hashCode >>> 16)) * FIRST_MULTIPLIER;
+        return Integer.reverseBytes((mixed ^ (mixed >>> 15)) * SECOND_MULTIPLIER) & Integer.MAX_VALUE;
     }
 
     final boolean isKeyed() {

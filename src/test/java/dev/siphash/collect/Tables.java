@@ -16,7 +16,7 @@ public final class Tables {
     /** The key whose quick hash is these bits backwards, but for the last. So their top bits choose its bucket. */
     public static Integer withQuickHash(int bits) {
         int mixed = Integer.reverseBytes(Integer.reverse(bits)) * inverse(Placement.SECOND_MULTIPLIER);
-        int folded = Integer.reverseBytes(mixed) * inverse(Placement.FIRST_MULTIPLIER);
+        int folded = (mixed ^ mixed >>> 15 ^ mixed >>> 30) * inverse(Placement.FIRST_MULTIPLIER);
         return folded ^ folded >>> 16;
     }
 
