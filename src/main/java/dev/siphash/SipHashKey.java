@@ -21,8 +21,7 @@ import dev.siphash.internal.sip.SipKernels;
  * }</pre>
  *
  * <p>With 2-4 rounds or more, SipHash is a pseudorandom function and a MAC for as long as the secret is kept. With 1-3
- * it is for hash tables. It is not collision-resistant against someone who knows the secret. There is no key schedule,
- * so a key is cheap to make.
+ * it is for hash tables. It is not collision-resistant against someone who knows the secret. There is no key schedule.
  */
 public final class SipHashKey extends HashKey {
     private static final int SECRET_LENGTH = 16;

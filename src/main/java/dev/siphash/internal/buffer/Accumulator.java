@@ -99,6 +99,7 @@ public final class Accumulator {
         if (length > Words.LIMIT - 2) {
             return false;
         }
+        // A loop over the chars is faster at any one length, but slower when lengths vary.
         long low = Ascii.lowWord(text);
         long high = Ascii.highWord(text);
         if ((low | high) < 0) {
