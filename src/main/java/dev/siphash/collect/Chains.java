@@ -16,8 +16,8 @@ import java.util.ConcurrentModificationException;
  * the oldest one's link    0      the entry itself   the bucket
  * </pre>
  *
- * <p>An empty bucket's head is zero. So an element is negative exactly when it leads to an entry. And the oldest entry's
- * link is its hash, so any entry's hash can be put together again, and none need be stored.
+ * <p>An empty bucket's head is zero. So an element is negative exactly when it leads to an entry. And the oldest
+ * entry's link is its hash, so any entry's hash can be put together again, and none need be stored.
  */
 final class Chains {
     private Chains() {}
