@@ -5,12 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 
+import dev.siphash.testing.Garbage;
 import dev.siphash.testing.Parallel;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +67,42 @@ class ScratchPoolTest {
             assertSame(spare, useOnce());
             return null;
         }));
+    }
+
+    private Note useUntilOwned() {
+        Note note = useOnce();
+        while (note.sharer != null) {
+            note = useOnce();
+        }
+        return note;
+    }
+
+    @Test
+    void threadsThatMeetInTheListEachKeepTheirOwn() throws Exception {
+        Note own = useUntilOwned();
+        long id = Thread.currentThread().getId();
+        for (long claimed : new long[] {id, id + ScratchPool.LISTED, id - 1000L * ScratchPool.LISTED}) {
+            FutureTask<Note> other = new FutureTask<>(this::useUntilOwned);
+            new Thread(other) {
+                @Override
+                public long getId() {
+                    return claimed;
+                }
+            }.start();
+            assertNotSame(own, other.get());
+            assertSame(own, useOnce());
+        }
+    }
+
+    @Test
+    void theListKeepsNeitherAThreadNorItsOwnAlive() throws Exception {
+        Thread thread = new Thread(this::useUntilOwned);
+        thread.start();
+        thread.join();
+        WeakReference<Thread> ended = new WeakReference<>(thread);
+        thread = null;
+        Garbage.assertCollected(ended);
+        Garbage.assertCollected(new WeakReference<>(made.remove(1)));
     }
 
     @Test
