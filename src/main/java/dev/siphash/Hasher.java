@@ -53,7 +53,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public Hasher update(byte[] in) {
-        message.putBytes(in, 0, in.length);
+        message.appendBytes(in, 0, in.length);
         return this;
     }
 
@@ -67,7 +67,7 @@ public abstract class Hasher {
      */
     public Hasher update(byte[] in, int offset, int length) {
         checkFromIndexSize(offset, length, in.length);
-        message.putBytes(in, offset, length);
+        message.appendBytes(in, offset, length);
         return this;
     }
 
@@ -78,7 +78,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public Hasher update(ByteBuffer in) {
-        message.putBytes(Bytes.of(in), Bytes.start(in), in.remaining());
+        message.appendBytes(Bytes.of(in), Bytes.start(in), in.remaining());
         in.position(in.limit());
         return this;
     }
@@ -132,7 +132,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public Hasher updateByte(byte value) {
-        message.putWord(value, Byte.BYTES);
+        message.appendWord(value, Byte.BYTES);
         return this;
     }
 
@@ -143,7 +143,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public Hasher updateInt(int value) {
-        message.putWord(value, Integer.BYTES);
+        message.appendWord(value, Integer.BYTES);
         return this;
     }
 
@@ -154,7 +154,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public Hasher updateLong(long value) {
-        message.putWord(value, Long.BYTES);
+        message.appendWord(value, Long.BYTES);
         return this;
     }
 
@@ -166,7 +166,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public Hasher updateUtf8(CharSequence text) {
-        Text.putUtf8(message, text);
+        Text.appendUtf8(message, text);
         return this;
     }
 
@@ -177,7 +177,7 @@ public abstract class Hasher {
      * @return this hasher
      */
     public Hasher updateUtf16(CharSequence text) {
-        Text.putUtf16(message, text);
+        Text.appendUtf16(message, text);
         return this;
     }
 
@@ -271,7 +271,7 @@ public abstract class Hasher {
         }
         byte[] buffer = readBuffer;
         for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-            target.putBytes(buffer, 0, length);
+            target.appendBytes(buffer, 0, length);
         }
     }
 }

@@ -38,7 +38,7 @@ public final class Sink {
     /** The hash of one whole value. */
     static <T extends @Nullable Object> long hash(HashKey key, T value, Funnel<? super T> funnel) {
         try (Framer framer = FRAMERS.borrow()) {
-            framer.message.start(key.kernel, key.initialState);
+            framer.start(key.kernel, key.initialState);
             return framer.putWhole(value, funnel).hash();
         }
     }
@@ -47,7 +47,7 @@ public final class Sink {
     static <T extends @Nullable Object> long finish(
             HashKey key, T value, Funnel<? super T> funnel, Output output, byte[] tag) {
         try (Framer framer = FRAMERS.borrow()) {
-            framer.message.start(key.kernel, key.initialState);
+            framer.start(key.kernel, key.initialState);
             return framer.putWhole(value, funnel).finish(output, tag, 0);
         }
     }
@@ -55,7 +55,7 @@ public final class Sink {
     /** Appends one whole value. It works on a copy, so that a funnel that throws changes nothing. */
     static <T extends @Nullable Object> void append(Accumulator target, T value, Funnel<? super T> funnel) {
         try (Framer framer = FRAMERS.borrow()) {
-            framer.message.copyFrom(target);
+            framer.copyFrom(target);
             target.copyFrom(framer.putWhole(value, funnel));
         }
     }

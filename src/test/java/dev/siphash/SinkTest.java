@@ -103,6 +103,18 @@ class SinkTest {
     }
 
     @Test
+    void unorderedValuesMayFollowAMessageOfAnyLength() {
+        for (int before : new int[] {249, 250, 251, 600}) {
+            String start = "06" + HexFormat.of().formatHex(Model.littleEndian(before, 4)) + "00".repeat(before);
+            assertFraming(
+                    start + "0a 070561ff09 070562ff09 09 0a 070563ff09 09",
+                    sink -> sink.putBytes(new byte[before])
+                            .putUnordered(List.of("b", "a"), TEXT)
+                            .putUnordered(List.of("c"), TEXT));
+        }
+    }
+
+    @Test
     void aTopLevelNullGoesToTheFunnel() {
         assertEquals(
                 Model.paperHash(Keys.hex("0101 09")), Keys.PAPER.hash(null, (v, sink) -> sink.putBoolean(v == null)));

@@ -41,4 +41,9 @@ public abstract class Kernel {
     public long hash(long[] state, Object in, int offset, int length) {
         return finish(state, in, offset, length, Output.FIRST_WORD, Output.NO_TAG, 0);
     }
+
+    /** {@link #hash} of fewer than {@link #STRIDE} bytes at the start of an array that has at least that many. */
+    public long hashBuffer(long[] state, byte[] buffer, int length) {
+        return hash(state, buffer, 0, length);
+    }
 }

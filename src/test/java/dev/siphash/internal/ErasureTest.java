@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -53,6 +54,7 @@ class ErasureTest {
                 use(Class.forName("dev.siphash.internal.buffer.Encoder"), () -> KEY.hashUtf8(TEXT)),
                 use(Text.class, () -> KEY.hashUtf8(TEXT)),
                 use(Sink.class, () -> KEY.hash(List.of(TEXT), Funnel.standard())),
+                use(Sink.class, () -> KEY.hash(List.of(TEXT, Set.of(TEXT)), Funnel.standard())),
                 use(PacketKernel.class, () -> HighwayHashKey.random().hash(Keys.random(100, 1))));
     }
 
@@ -123,11 +125,19 @@ class ErasureTest {
                 collectArrays(element, arrays);
             }
         } else if (value != null && value.getClass().getName().startsWith("dev.siphash.internal")) {
-            for (Field field : value.getClass().getDeclaredFields()) {
+            collectFields(value, value.getClass(), arrays);
+        }
+    }
+
+    /** Those of Scratch itself lead back to the pool. */
+    private static void collectFields(Object value, Class<?> type, List<Object> arrays) throws IllegalAccessException {
+        if (type != Scratch.class && type != Object.class) {
+            for (Field field : type.getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers())) {
                     collectArrays(read(field, value), arrays);
                 }
             }
+            collectFields(value, type.getSuperclass(), arrays);
         }
     }
 

@@ -36,9 +36,10 @@ class InliningTest {
         assertTrue(bytes <= MOST_BYTES_INLINED, method + " has " + bytes + " bytes");
     }
 
-    @Test
-    void longMessagesAreCompiledApartFromTheirCallers() {
-        assertTooLongToInline("sip/UnrolledSipKernel", "hashLongMessage");
+    @ParameterizedTest
+    @ValueSource(strings = {"hashLongMessage", "hashBuffer"})
+    void longMessagesAndBuffersAreCompiledApartFromTheirCallers(String method) {
+        assertTooLongToInline("sip/UnrolledSipKernel", method);
     }
 
     @ParameterizedTest

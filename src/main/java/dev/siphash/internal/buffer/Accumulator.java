@@ -5,13 +5,14 @@ import static dev.siphash.internal.Kernel.STRIDE;
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Kernel;
 import dev.siphash.internal.Output;
+import dev.siphash.internal.Scratch;
 import java.util.Arrays;
 
 /**
  * A message that arrives in pieces. Small pieces gather in a buffer, and whole strides of large ones go straight to
  * the kernel. Arguments have been checked by the caller.
  */
-public final class Accumulator {
+public class Accumulator extends Scratch {
     /** Holds {@link #count} bytes, always fewer than a stride, and has room for two words to overhang. */
     private final byte[] pending = new byte[STRIDE + 2 * Long.BYTES];
 
@@ -27,7 +28,7 @@ public final class Accumulator {
     public Accumulator() {}
 
     /** Begins an empty message. */
-    public Accumulator start(Kernel newKernel, long[] initialState) {
+    public final Accumulator start(Kernel newKernel, long[] initialState) {
         if (kernel != newKernel || state != initialState) { // Testing is cheaper than the collector's write barrier.
             kernel = newKernel;
             state = initialState;
@@ -37,7 +38,8 @@ public final class Accumulator {
     }
 
     /** Forgets the message and the key. */
-    public void erase() {
+    @Override
+    protected void erase() {
         Arrays.fill(pending, (byte) 0);
         Arrays.fill(ownState, 0);
         state = ownState;
@@ -45,74 +47,56 @@ public final class Accumulator {
     }
 
     /** Makes this message equal to {@code other}, sharing nothing that either will change. */
-    public void copyFrom(Accumulator other) {
+    public final void copyFrom(Accumulator other) {
         start(other.kernel, other.state);
         if (state == other.ownState) {
             takeOverState();
         }
-        putBytes(other.pending, 0, other.count);
+        appendBytes(other.pending, 0, other.count);
     }
 
     /** Appends the low {@code length} bytes of {@code word}, 0 to 8 of them. */
-    public void putWord(long word, int length) {
+    public final void appendWord(long word, int length) {
         Bytes.putLong(pending, count, word);
-        count += length;
-        if (count >= STRIDE) {
-            drain();
-        }
+        advanceTo(count + length);
     }
 
-    /** Appends the first {@code length} bytes of two words, 0 to 16 of them. */
-    public void putWords(long low, long high, int length) {
+    /** Appends the low {@code headLength} bytes of {@code head}, 0 to 8 of them, and then a whole word. */
+    public final void appendWords(long head, int headLength, long word) {
         byte[] buffer = pending;
         int start = count;
-        Bytes.putLong(buffer, start + Long.BYTES, high);
-        Bytes.putLong(buffer, start, low);
-        count = start + length;
-        if (count >= STRIDE) {
-            drain();
-        }
+        Bytes.putLong(buffer, start, head);
+        Bytes.putLong(buffer, start + headLength, word);
+        advanceTo(start + headLength + Long.BYTES);
     }
 
     /** Appends a string if it is ASCII and needs no buffer but this one, and tells whether it did. */
-    boolean putIfAscii(String text) {
+    final boolean appendIfAscii(String text) {
+        int start = count;
         int length = text.length();
-        if (length >= Words.LIMIT) {
-            if (length >= STRIDE - count || !Ascii.copy(text, 0, length, pending, count)) {
-                return false;
-            }
-            count += length;
-            return true;
-        }
-        long low = Ascii.lowWord(text);
-        long high = Ascii.highWord(text);
-        if ((low | high) < 0) {
+        if (length >= STRIDE - start || !Ascii.copy(text, 0, length, pending, start)) {
             return false;
         }
-        putWords(low, high, length);
+        count = start + length;
         return true;
     }
 
-    /** Appends a string between two bytes if it is ASCII and all fit in two words, and tells whether it did. */
-    public boolean putIfShort(int first, String text, int last) {
+    /** Appends a short ASCII string between two bytes, with fewer calls and checks, and tells whether it was one. */
+    public final boolean appendIfShort(int first, String text, int last) {
+        byte[] buffer = pending;
+        int start = count;
         int length = text.length();
-        if (length > Words.LIMIT - 2) {
+        if (length >= Ascii.BULK || !Ascii.copyEach(text, 0, length, buffer, start + 1)) {
             return false;
         }
-        // A loop over the chars is faster at any one length, but slower when lengths vary.
-        long low = Ascii.lowWord(text);
-        long high = Ascii.highWord(text);
-        if ((low | high) < 0) {
-            return false;
-        }
-        long closing = (long) last << (8 * (length + 1)); // Mod 64, which is its place in whichever word is last.
-        long firstWord = first | (low << 8) | (length < 7 ? closing : 0);
-        putWords(firstWord, (low >>> 56) | (high << 8) | closing, length + 2);
+        buffer[start] = (byte) first;
+        buffer[start + 1 + length] = (byte) last;
+        advanceTo(start + length + 2);
         return true;
     }
 
     /** Appends a range of {@linkplain Bytes memory}. */
-    public void putBytes(Object in, int offset, int length) {
+    public final void appendBytes(Object in, int offset, int length) {
         int done = 0;
         if (length >= STRIDE - count) {
             done = -count & (STRIDE - 1);
@@ -128,13 +112,20 @@ public final class Accumulator {
     }
 
     /** The first word of the tag of the message so far. */
-    public long hash() {
-        return kernel.hash(state, pending, 0, count);
+    public final long hash() {
+        return kernel.hashBuffer(state, pending, count);
     }
 
     /** As {@link Kernel#finish}, for the message so far. */
-    public long finish(Output output, Object tag, int tagOffset) {
+    public final long finish(Output output, Object tag, int tagOffset) {
         return kernel.finish(state, pending, 0, count, output, tag, tagOffset);
+    }
+
+    private void advanceTo(int end) {
+        count = end;
+        if (end >= STRIDE) {
+            drain();
+        }
     }
 
     private void drain() {

@@ -9,6 +9,9 @@ final class Ascii {
 
     private static final long HIGH_BITS = 0x8080808080808080L;
 
+    /** From this many chars, copying in bulk and then checking the copy is the faster way. */
+    static final int BULK = 16;
+
     private Ascii() {}
 
     /** Packs the first eight chars of {@code text}, or as many as it has, from loads that overlap. */
@@ -47,9 +50,27 @@ final class Ascii {
         return (a | b | c | d) < 0x80 ? a | (b << 8) | (c << 16) | (d << 24) : NOT_ASCII;
     }
 
-    /** Copies chars {@code from} to {@code to}, at least eight, as bytes, and tells whether they were all ASCII. */
-    @SuppressWarnings("deprecation") // The only bulk read of a String's bytes that allocates nothing.
+    /** Copies chars {@code from} to {@code to} as bytes, and tells whether they were all ASCII. */
     static boolean copy(String text, int from, int to, byte[] target, int offset) {
+        return to - from < BULK ? copyEach(text, from, to, target, offset) : copyInBulk(text, from, to, target, offset);
+    }
+
+    /** A switch on the length is faster if that never varies, but is slower in most programs. */
+    static boolean copyEach(String text, int from, int to, byte[] target, int offset) {
+        int seen = 0;
+        for (int i = 0, length = to - from; i < length; i++) {
+            char c = text.charAt(from + i);
+            if (c > 0xff) { // Free for a string stored as one byte a char, and then nothing need be widened.
+                return false;
+            }
+            target[offset + i] = (byte) c;
+            seen |= (byte) c;
+        }
+        return seen >= 0;
+    }
+
+    @SuppressWarnings("deprecation") // The only bulk read of a String's bytes that allocates nothing.
+    private static boolean copyInBulk(String text, int from, int to, byte[] target, int offset) {
         if (!isLatin1(text, from, to)) {
             return false;
         }

@@ -44,7 +44,7 @@ final class Encoder extends Scratch {
     /** Encodes a chunk of the chars {@code from} to {@code to}, and returns the index of the next. */
     int utf8(CharSequence text, int from, int to) {
         int count = makeRoom(to - from);
-        if (count >= Long.BYTES && text instanceof String string && Ascii.copy(string, from, from + count, bytes, 0)) {
+        if (text instanceof String string && Ascii.copy(string, from, from + count, bytes, 0)) {
             size = count;
             return from + count;
         }

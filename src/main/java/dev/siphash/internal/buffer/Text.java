@@ -1,7 +1,6 @@
 package dev.siphash.internal.buffer;
 
 import dev.siphash.internal.Kernel;
-import dev.siphash.internal.Scratch;
 import dev.siphash.internal.ScratchPool;
 
 /**
@@ -9,7 +8,7 @@ import dev.siphash.internal.ScratchPool;
  * through an {@link Encoder}, and needs an {@link Accumulator} only if it is longer than one chunk.
  */
 public final class Text {
-    private static final ScratchPool<LongMessage> LONG_MESSAGES = new ScratchPool<>(LongMessage::new);
+    private static final ScratchPool<Accumulator> LONG_MESSAGES = new ScratchPool<>(Accumulator::new);
 
     private Text() {}
 
@@ -28,22 +27,22 @@ public final class Text {
         return hashEncoded(kernel, initialState, text, false);
     }
 
-    public static void putUtf8(Accumulator message, CharSequence text) {
-        if (!(text instanceof String string && message.putIfAscii(string))) {
-            putEncoded(message, text, true);
+    public static void appendUtf8(Accumulator message, CharSequence text) {
+        if (!(text instanceof String string && message.appendIfAscii(string))) {
+            appendEncoded(message, text, true);
         }
     }
 
-    public static void putUtf16(Accumulator message, CharSequence text) {
-        putEncoded(message, text, false);
+    public static void appendUtf16(Accumulator message, CharSequence text) {
+        appendEncoded(message, text, false);
     }
 
     private static long hashEncoded(Kernel kernel, long[] initialState, CharSequence text, boolean isUtf8) {
         int length = text.length();
         if (length > Encoder.MAX_CHUNK) {
-            try (LongMessage scratch = LONG_MESSAGES.borrow()) {
-                putEncoded(scratch.message.start(kernel, initialState), text, isUtf8);
-                return scratch.message.hash();
+            try (Accumulator message = LONG_MESSAGES.borrow()) {
+                appendEncoded(message.start(kernel, initialState), text, isUtf8);
+                return message.hash();
             }
         }
         try (Encoder encoder = Encoder.borrow()) {
@@ -52,25 +51,16 @@ public final class Text {
         }
     }
 
-    private static void putEncoded(Accumulator message, CharSequence text, boolean isUtf8) {
+    private static void appendEncoded(Accumulator message, CharSequence text, boolean isUtf8) {
         try (Encoder encoder = Encoder.borrow()) {
             for (int next = 0, length = text.length(); next < length; ) {
                 next = encode(encoder, text, next, length, isUtf8);
-                message.putBytes(encoder.bytes(), 0, encoder.size());
+                message.appendBytes(encoder.bytes(), 0, encoder.size());
             }
         }
     }
 
     private static int encode(Encoder encoder, CharSequence text, int from, int to, boolean isUtf8) {
         return isUtf8 ? encoder.utf8(text, from, to) : encoder.utf16(text, from, to);
-    }
-
-    private static final class LongMessage extends Scratch {
-        final Accumulator message = new Accumulator();
-
-        @Override
-        protected void erase() {
-            message.erase();
-        }
     }
 }

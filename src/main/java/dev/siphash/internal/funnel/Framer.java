@@ -5,15 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.siphash.Funnel;
 import dev.siphash.Sink;
 import dev.siphash.internal.Bytes;
-import dev.siphash.internal.Scratch;
 import dev.siphash.internal.buffer.Accumulator;
 import dev.siphash.internal.buffer.Text;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the framing that {@link Sink} specifies. Arguments have been checked by the caller. */
-public final class Framer extends Scratch {
+/**
+ * Writes the framing that {@link Sink} specifies: what is <i>put</i> is framed, and then <i>appended</i>. Arguments
+ * have been checked by the caller. It is its own accumulator, since a hash would have to wait for the load of another.
+ */
+public final class Framer extends Accumulator {
     /** How deep values may nest, which also stops one that contains itself. */
     static final int MAX_DEPTH = 256;
 
@@ -35,17 +37,11 @@ public final class Framer extends Scratch {
     /** Thread ids are positive. */
     private static final long NOBODY = 0;
 
-    /** The caller starts this before {@link #putWhole}. */
-    public final Accumulator message = new Accumulator();
-
     /** Set while a key of a table for any key is being put. */
     @Nullable
     AnyKeyFunnel anyKey;
 
     private final Sink sink;
-
-    /** The message, except while the elements of something unordered go to the {@link #sorter}. */
-    private Accumulator out = message;
 
     private @Nullable Sorter sorter;
     private long writer = NOBODY;
@@ -65,7 +61,7 @@ public final class Framer extends Scratch {
         return this;
     }
 
-    /** Appends one whole value to the {@link #message}, and returns that. */
+    /** Appends one whole value to a message that has been started, and returns the message. */
     public <T extends @Nullable Object> Accumulator putWhole(T value, Funnel<? super T> funnel) {
         depth = 0;
         openSequences = 0;
@@ -74,8 +70,7 @@ public final class Framer extends Scratch {
             describe(value, funnel);
         } finally {
             writer = NOBODY;
-            if (out != message) { // An exception left the sorter holding a user's collection.
-                out = message;
+            if (sorter != null && sorter.isSorting()) { // An exception left it holding a user's collection.
                 sorter = null;
             }
         }
@@ -83,17 +78,17 @@ public final class Framer extends Scratch {
             throw new IllegalStateException("A funnel caught an exception from a value that was already half put");
         }
         mark(END);
-        return message;
+        return this;
     }
 
     @Override
     protected void erase() {
-        message.erase();
+        super.erase();
         sorter = null;
     }
 
     public void putBoolean(boolean value) {
-        out.putWord(BOOLEAN | ((value ? 1 : 0) << 8), 2);
+        appendWord(BOOLEAN | ((value ? 1 : 0) << 8), 2);
     }
 
     public void putInt(int value) {
@@ -109,17 +104,16 @@ public final class Framer extends Scratch {
     }
 
     public void putString(CharSequence text) {
-        Accumulator target = out;
-        if (text instanceof String string && target.putIfShort(STRING, string, END_OF_STRING)) {
+        if (text instanceof String string && appendIfShort(STRING, string, END_OF_STRING)) {
             return;
         }
-        target.putWord(STRING, 1);
-        Text.putUtf8(target, text);
-        target.putWord(END_OF_STRING, 1);
+        mark(STRING);
+        Text.appendUtf8(this, text);
+        mark(END_OF_STRING);
     }
 
     public void putBytes(Object memory, int offset, int length) {
-        markedInt(BYTES, length).out.putBytes(memory, offset, length);
+        markedInt(BYTES, length).appendBytes(memory, offset, length);
     }
 
     public void putBytes(byte[] bytes) {
@@ -159,7 +153,7 @@ public final class Framer extends Scratch {
             put(value, funnel);
             group.endElement();
         }
-        putSorted(group);
+        group.finish();
         openSequences--;
         mark(END);
     }
@@ -174,7 +168,7 @@ public final class Framer extends Scratch {
     }
 
     void putStandard(@Nullable Object value, StandardFunnel standard) {
-        if (out == message || sorter == null) {
+        if (sorter == null || !sorter.isSorting()) {
             standard.put(value, this);
         } else { // An element of a user's putUnordered. That has no limit, since its tags may have been stored.
             long ceiling = sorter.restrict();
@@ -183,14 +177,12 @@ public final class Framer extends Scratch {
         }
     }
 
-    /** Holds back all that is put until {@link #putSorted}. */
+    /** Holds back all that is put until the group is finished. */
     Sorter.Group startSorting(Object collection, Funnel<?> funnel) {
         if (sorter == null) {
-            sorter = new Sorter();
+            sorter = new Sorter(this);
         }
-        Sorter.Group group = sorter.start(collection, funnel, out);
-        out = sorter.input;
-        return group;
+        return sorter.start(collection, funnel);
     }
 
     /** As {@link #startSorting}, and refuses more than {@link Sorter#LIMIT} bytes. */
@@ -198,10 +190,6 @@ public final class Framer extends Scratch {
         Sorter.Group group = startSorting(collection, funnel);
         requireNonNull(sorter).restrict();
         return group;
-    }
-
-    void putSorted(Sorter.Group group) {
-        out = group.finish();
     }
 
     /** Starts a nested value, which {@link #end} ends. */
@@ -213,7 +201,7 @@ public final class Framer extends Scratch {
     /** Starts a record with what {@code open(marker).putLong(typeId)} would put, in fewer steps. */
     void open(int marker, long typeId) {
         descend();
-        out.putWords(marker | (LONG << 8) | (typeId << 16), typeId >>> 48, 2 + Long.BYTES);
+        appendWords(marker | (LONG << 8), 2, typeId);
     }
 
     void end() {
@@ -222,7 +210,7 @@ public final class Framer extends Scratch {
     }
 
     Framer mark(int marker) {
-        out.putWord(marker, 1);
+        appendWord(marker, 1);
         return this;
     }
 
@@ -231,13 +219,13 @@ public final class Framer extends Scratch {
     }
 
     Framer markedLong(int marker, long value) {
-        out.putWords(marker | (value << 8), value >>> 56, 1 + Long.BYTES);
+        appendWords(marker, 1, value);
         return this;
     }
 
     /** Puts a marker and the low {@code length} bytes of a number, at most seven. */
     Framer marked(int marker, long value, int length) {
-        out.putWord(marker | (value << 8), 1 + length);
+        appendWord(marker | (value << 8), 1 + length);
         return this;
     }
 

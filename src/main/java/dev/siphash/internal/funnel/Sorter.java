@@ -24,7 +24,11 @@ final class Sorter extends Kernel {
     private static final long[] NO_STATE = {};
     private static final byte[] NO_BYTES = {};
 
-    final Accumulator input = new Accumulator().start(this, NO_STATE);
+    /** Feeds this sorter while any group is open. */
+    private final Accumulator input;
+
+    /** Meanwhile this keeps the message that it had. */
+    private final Accumulator interrupted = new Accumulator();
 
     /** The unfinished element of each open group, outermost first. */
     byte[] buffer = NO_BYTES;
@@ -37,14 +41,23 @@ final class Sorter extends Kernel {
     private long ceiling = Long.MAX_VALUE;
     private @Nullable Group innermost;
 
-    Sorter() {
+    Sorter(Accumulator input) {
         super(0);
+        this.input = input;
     }
 
-    /** Opens a group whose elements are put to {@link #input}, and will go to {@code target}. */
-    Group start(Object collection, Funnel<?> funnel, Accumulator target) {
-        innermost = new Group(collection, funnel, target);
+    /** Opens a group, which holds back what is appended to the input until it is finished. */
+    Group start(Object collection, Funnel<?> funnel) {
+        if (innermost == null) {
+            interrupted.copyFrom(input);
+            input.start(this, NO_STATE);
+        }
+        innermost = new Group(collection, funnel);
         return innermost;
+    }
+
+    boolean isSorting() {
+        return innermost != null;
     }
 
     /** Allows at most {@link #LIMIT} more bytes, and returns what to give to {@link #restore}. */
@@ -100,12 +113,10 @@ final class Sorter extends Kernel {
         private final List<byte[]> elements = new ArrayList<>();
         private final Object collection;
         private final Funnel<?> funnel;
-        private final Accumulator target;
 
-        private Group(Object collection, Funnel<?> funnel, Accumulator target) {
+        private Group(Object collection, Funnel<?> funnel) {
             this.collection = collection;
             this.funnel = funnel;
-            this.target = target;
         }
 
         /** Whether the same funnel is already part of the way through the same collection. */
@@ -124,19 +135,19 @@ final class Sorter extends Kernel {
             size = start;
         }
 
-        /** Puts the elements to the target, and returns that. */
-        Accumulator finish() {
-            innermost = outer;
-            if (outer == null && buffer.length > KEPT_CAPACITY) {
-                buffer = NO_BYTES;
+        /** Appends the elements, in order, to the enclosing element or else to the message. */
+        void finish() {
+            if (outer == null) {
+                input.copyFrom(interrupted);
+                buffer = buffer.length > KEPT_CAPACITY ? NO_BYTES : buffer;
             }
             elements.sort(Arrays::compareUnsigned);
             for (byte[] element : elements) {
                 held -= element.length;
-                target.putBytes(element, 0, element.length);
+                input.appendBytes(element, 0, element.length);
             }
             restore(outerCeiling);
-            return target;
+            innermost = outer;
         }
     }
 }

@@ -69,21 +69,22 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
         } else if (value == null || !value.getClass().isArray()) {
             put(value, out);
         } else if (registry == null || !registry.put(value, this, out)) {
-            // Empty arrays of two primitive types are unequal, whereas an Object[] may equal a String[].
-            out.open(Kind.ARRAY)
-                    .mark(
-                            value instanceof Object[]
-                                    ? 'L'
-                                    : value.getClass().getName().charAt(1));
-            if (value instanceof byte[] bytes) {
-                out.putBytes(bytes);
-            } else {
-                for (int i = 0, length = Array.getLength(value); i < length; i++) {
-                    putField(Array.get(value, i), out);
-                }
-            }
-            out.end();
+            putArray(value, out);
         }
+    }
+
+    private void putArray(Object array, Framer out) {
+        // Empty arrays of two primitive types are unequal, whereas an Object[] may equal a String[].
+        char type = array instanceof Object[] ? 'L' : array.getClass().getName().charAt(1);
+        out.open(Kind.ARRAY).mark(type);
+        if (array instanceof byte[] bytes) {
+            out.putBytes(bytes);
+        } else {
+            for (int i = 0, length = Array.getLength(array); i < length; i++) {
+                putField(Array.get(array, i), out);
+            }
+        }
+        out.end();
     }
 
     /** Each test for one of the commonest classes is a single comparison. */
@@ -173,7 +174,7 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
             put(element, out);
             group.endElement();
         }
-        out.putSorted(group);
+        group.finish();
     }
 
     private void putMap(Map<?, ?> map, Framer out) {
@@ -182,7 +183,7 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
             putKeyAndValue(entry, out);
             group.endElement();
         }
-        out.putSorted(group);
+        group.finish();
     }
 
     /** The limits would find a cycle too, but only after holding many copies of the other elements. */

@@ -44,7 +44,6 @@ public final class UnrolledSipKernel extends SipKernel {
         if (length >= LONG) {
             return hashLongMessage(state, in, offset, length);
         }
-        long last = lastWord(in, offset, length);
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
         for (int i = offset, end = offset + length - 7; i < end; ) {
             long m = Bytes.getLong(in, i);
@@ -58,6 +57,7 @@ public final class UnrolledSipKernel extends SipKernel {
             }
             v0 ^= m;
         }
+        long last = lastWord(in, offset, length); // Only now, so that it needs no register through the loop.
         return tail(v0, v1, v2, v3, last, d == 4); // Not is24, which C2 would keep in a register through the loop.
     }
 
@@ -80,6 +80,35 @@ public final class UnrolledSipKernel extends SipKernel {
             v0 ^= m;
         }
 
+        v3 ^= last;
+        v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+        v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+        if (is24) {
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+        }
+        v0 ^= last;
+        return tagWord(v0, v1, v2 ^ finalMark, v3, is24);
+    }
+
+    /** The short loop again, also too long to inline: the code that fills a buffer would leave it too few registers. */
+    @Override
+    public long hashBuffer(long[] state, byte[] buffer, int length) {
+        long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
+        for (int i = 0, end = length - 7; i < end; ) {
+            long m = Bytes.getLong(buffer, i);
+            i = (i + 8) & Integer.MAX_VALUE; // Hides the count from C2, as in hash.
+            v3 ^= m;
+            v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+            v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+            if (is24) {
+                v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
+                v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
+            }
+            v0 ^= m;
+        }
+
+        long last = withLength(Bytes.getLong(buffer, length & -8) & ~(-1L << (8 * length)), length);
         v3 ^= last;
         v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
         v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;

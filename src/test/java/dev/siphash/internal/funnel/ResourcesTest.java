@@ -2,12 +2,14 @@ package dev.siphash.internal.funnel;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import dev.siphash.Funnel;
+import dev.siphash.internal.buffer.Accumulator;
+import dev.siphash.internal.sip.SipKernels;
+import dev.siphash.testing.Garbage;
 import dev.siphash.testing.Keys;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
@@ -101,12 +103,7 @@ class ResourcesTest {
     }
 
     private static void assertCollected(Callable<URLClassLoader> use) throws Exception {
-        WeakReference<URLClassLoader> loader = new WeakReference<>(use.call());
-        for (int i = 0; i < 10 && !loader.refersTo(null); i++) {
-            System.gc();
-            Thread.sleep(10);
-        }
-        assertNull(loader.get());
+        Garbage.assertCollected(new WeakReference<>(use.call()));
     }
 
     @Test
@@ -191,8 +188,8 @@ class ResourcesTest {
     @Test
     void aSorterLetsGoOfALargeBuffer() {
         for (int length : new int[] {Sorter.KEPT_CAPACITY, Sorter.KEPT_CAPACITY + 1}) {
-            Sorter sorter = new Sorter();
-            Sorter.Group group = sorter.start(Set.of(), Funnel.standard(), new Sorter().input);
+            Sorter sorter = new Sorter(new Accumulator().start(SipKernels.of(2, 4, false), new long[4]));
+            Sorter.Group group = sorter.start(Set.of(), Funnel.standard());
             sorter.absorb(new long[0], new byte[length], 0, length);
             group.endElement();
             group.finish();
