@@ -72,6 +72,20 @@ class FunnelBuilderTest {
     }
 
     @Test
+    void anyNumberOfFieldsArePutInOrder() {
+        List<Function<Money, Object>> fields = List.of(m -> 1, m -> 2, m -> 3, m -> 4, m -> 5);
+        String ints = "0201000000" + "0202000000" + "0203000000" + "0204000000" + "0205000000";
+        for (int count = 1; count <= fields.size(); count++) {
+            @SuppressWarnings("unchecked")
+            Function<Money, Object>[] first = fields.subList(0, count).toArray(Function[]::new);
+            assertBytes(
+                    "1f" + start(Money.class) + ints.substring(0, 10 * count) + "09",
+                    new Tip(0),
+                    Funnel.builder().addFields(Money.class, first).build());
+        }
+    }
+
+    @Test
     void otherValuesAreAsInTheStandardFunnel() {
         for (Object value : Arrays.asList(null, "a", 1L, 1, new Bill(null, "a"), Set.of(1, 2))) {
             assertEquals(Keys.PAPER.hash(value, Funnel.standard()), Keys.PAPER.hash(value, MONEY));

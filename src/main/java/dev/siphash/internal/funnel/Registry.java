@@ -39,14 +39,30 @@ final class Registry extends ClassValue<Integer> {
         }
         out.open(Kind.REGISTERED, typeIds[index]);
         if (descriptions[index] instanceof Function<?, ?>[] fields) {
-            for (Function<?, ?> field : fields) {
-                whole.putField(((Function<Object, @Nullable Object>) field).apply(value), out);
-            }
+            putFields(value, (Function<Object, @Nullable Object>[]) fields, whole, out);
         } else {
             out.describe(value, (Funnel<Object>) descriptions[index]);
         }
         out.end();
         return true;
+    }
+
+    /**
+     * The first three fields have a call each. In a program with one or two such classes, C2 then knows which getter it
+     * is, inlines it, and boxes nothing.
+     */
+    private static void putFields(
+            Object value, Function<Object, @Nullable Object>[] fields, StandardFunnel whole, Framer out) {
+        whole.putField(fields[0].apply(value), out);
+        if (fields.length > 1) {
+            whole.putField(fields[1].apply(value), out);
+        }
+        if (fields.length > 2) {
+            whole.putField(fields[2].apply(value), out);
+        }
+        for (int i = 3; i < fields.length; i++) {
+            whole.putField(fields[i].apply(value), out);
+        }
     }
 
     /** Most funnels have few classes, and comparing with each is quicker than asking a {@code ClassValue}. */
