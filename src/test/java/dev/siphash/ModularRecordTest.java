@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.siphash.internal.funnel.FlatRecords;
 import dev.siphash.internal.funnel.QuickKeys;
 import dev.siphash.testing.Keys;
 import java.io.IOException;
@@ -51,9 +52,26 @@ class ModularRecordTest {
         controller = ModuleLayer.defineModulesWithOneLoader(configuration, List.of(boot), null);
     }
 
-    private static long hash(String factory, int id) throws ReflectiveOperationException {
+    private static Object item(String factory, int id) throws ReflectiveOperationException {
         Class<?> items = controller.layer().findLoader("shop").loadClass("shop.Items");
-        return Keys.PAPER.hash(items.getMethod(factory, int.class).invoke(null, id), Funnel.standard());
+        return items.getMethod(factory, int.class).invoke(null, id);
+    }
+
+    private static long hash(String factory, int id) throws ReflectiveOperationException {
+        return Keys.PAPER.hash(item(factory, id), Funnel.standard());
+    }
+
+    private static long flatHash(String factory, int id) throws ReflectiveOperationException {
+        return FlatRecords.STRICT.hash(1, 2, item(factory, id));
+    }
+
+    @Test
+    void aTableReadsAPublicRecordThroughItsAccessors() throws ReflectiveOperationException {
+        assertEquals(flatHash("shown", 1), flatHash("shown", 1));
+        assertNotEquals(flatHash("shown", 1), flatHash("shown", 2));
+
+        var failure = assertThrows(UndeclaredThrowableException.class, () -> flatHash("failing", 1));
+        assertEquals("disk", failure.getCause().getMessage());
     }
 
     @Test
@@ -70,9 +88,11 @@ class ModularRecordTest {
 
         Class<?> hidden = controller.layer().findLoader("shop").loadClass("shop.Items$Hidden");
         assertFalse(QuickKeys.isQuick(hidden));
+        assertEquals(FlatRecords.NOT_FLAT, flatHash("hidden", 1));
 
         controller.addOpens(controller.layer().findModule("shop").orElseThrow(), "shop", Funnel.class.getModule());
         assertNotEquals(hash("hidden", 1), hash("hidden", 2));
         assertFalse(QuickKeys.isQuick(hidden), "an answer must never change");
+        assertEquals(FlatRecords.NOT_FLAT, flatHash("hidden", 1), "an answer must never change");
     }
 }

@@ -2,7 +2,6 @@ package dev.siphash.collect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.siphash.SipHashKey;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
@@ -27,7 +26,7 @@ final class ConcurrentPlacement<V> {
     final ConcurrentHashMap<Object, V> wrapped;
 
     private volatile @Nullable Class<?> bareClass;
-    private volatile @Nullable SipHashKey secret;
+    private volatile @Nullable TableSecret secret;
 
     /** Neither map takes room before its first key. */
     ConcurrentPlacement(KeyPolicy policy, int expectedSize) {
@@ -54,7 +53,7 @@ final class ConcurrentPlacement<V> {
         if (type == bareClass) {
             return key;
         }
-        SipHashKey drawn = secret;
+        TableSecret drawn = secret;
         return wrap(key, policy.hashToStore(drawn != null ? drawn : drawSecret(), key));
     }
 
@@ -136,7 +135,7 @@ final class ConcurrentPlacement<V> {
     }
 
     private int hashToFind(Object key) {
-        SipHashKey drawn = secret;
+        TableSecret drawn = secret;
         return drawn == null ? KeyPolicy.UNSUPPORTED : policy.hashToFind(drawn, key);
     }
 
@@ -151,10 +150,10 @@ final class ConcurrentPlacement<V> {
         }
     }
 
-    private synchronized SipHashKey drawSecret() {
-        SipHashKey drawn = secret;
+    private synchronized TableSecret drawSecret() {
+        TableSecret drawn = secret;
         if (drawn == null) {
-            drawn = TableSecrets.next();
+            drawn = TableSecret.next();
             secret = drawn;
         }
         return drawn;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.siphash.Funnel;
 import dev.siphash.SipHashKey;
 import dev.siphash.internal.funnel.AnyKeyFunnel;
+import dev.siphash.internal.funnel.FlatRecords;
 import dev.siphash.internal.funnel.Lookups;
 import dev.siphash.internal.funnel.QuickKeys;
 import dev.siphash.internal.funnel.UnsupportedValueException;
@@ -151,12 +152,12 @@ final class KeyPolicy {
     }
 
     /** The keyed hash of a key under a strict policy, with all 32 bits. Throws what the funnel does. */
-    int hash(SipHashKey secret, Object key) {
+    int hash(TableSecret secret, Object key) {
         return hash(secret, key, funnel);
     }
 
     /** The keyed hash of a key that may be about to be added. */
-    int hashToStore(SipHashKey secret, Object key) {
+    int hashToStore(TableSecret secret, Object key) {
         if (takesAnyKey) {
             return hashAnyKey(secret, key);
         }
@@ -168,7 +169,7 @@ final class KeyPolicy {
     }
 
     /** As {@link #hashToStore}, for lookups, which may pass any object. */
-    int hashToFind(SipHashKey secret, Object key) {
+    int hashToFind(TableSecret secret, Object key) {
         if (takesAnyKey) {
             return hashAnyKey(secret, key);
         }
@@ -200,28 +201,35 @@ final class KeyPolicy {
      * A key that the funnel fails on is placed by its {@code hashCode} alone, as every equal key will be. It may have
      * come in while the table was quick, and would otherwise stop it from ever turning.
      */
-    private int hashAnyKey(SipHashKey secret, Object key) {
+    private int hashAnyKey(TableSecret secret, Object key) {
         try {
             return hash(secret, key, tolerant) >>> 1;
         } catch (Exception e) { // Checked ones too, which a funnel in Kotlin can throw.
             AnyKeyFunnel.rethrowIfFromTheKey(e);
-            return (int) secret.hashInt(key.hashCode()) >>> 1;
+            return (int) secret.key.hashInt(key.hashCode()) >>> 1;
         }
     }
 
-    private int hash(SipHashKey secret, Object key, Funnel<Object> parts) {
+    private int hash(TableSecret secret, Object key, Funnel<Object> parts) {
         if (kind == Kind.STANDARD || kind == Kind.ANY_KEY) {
             if (key instanceof String text) {
-                return (int) secret.hashUtf8(text) ^ STRING_MASK;
+                return (int) secret.key.hashUtf8(text) ^ STRING_MASK;
             }
             if (key instanceof Long number) {
-                return (int) secret.hashLong(number) ^ LONG_MASK;
+                return (int) secret.key.hashLong(number) ^ LONG_MASK;
             }
             if (key instanceof Integer number) {
-                return (int) secret.hashInt(number) ^ INTEGER_MASK;
+                return (int) secret.key.hashInt(number) ^ INTEGER_MASK;
+            }
+            if (key instanceof Record) {
+                FlatRecords records = takesAnyKey ? FlatRecords.FOR_ANY_KEY : FlatRecords.STRICT;
+                long hash = records.hash(secret.k0, secret.k1, key);
+                if (hash != FlatRecords.NOT_FLAT) {
+                    return (int) hash;
+                }
             }
         }
-        return (int) secret.hash(key, parts);
+        return (int) secret.key.hash(key, parts);
     }
 
     /** The key set of one of our maps. */

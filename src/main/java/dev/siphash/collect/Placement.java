@@ -1,6 +1,5 @@
 package dev.siphash.collect;
 
-import dev.siphash.SipHashKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ abstract class Placement {
     private @Nullable Class<?> quickClass;
 
     /** Drawn for the first key that needs it. */
-    private @Nullable SipHashKey secret;
+    private @Nullable TableSecret secret;
 
     Placement(KeyPolicy policy) {
         this.policy = policy;
@@ -71,7 +70,7 @@ abstract class Placement {
         if (key.getClass() == quickClass || quickClass == EVERY_CLASS || isPlacedQuickly(key)) {
             return spread(key.hashCode());
         }
-        SipHashKey drawn = secret;
+        TableSecret drawn = secret;
         return drawn == null ? KeyPolicy.UNSUPPORTED : policy.hashToFind(drawn, key);
     }
 
@@ -81,7 +80,7 @@ abstract class Placement {
 
     final int keyedHash(Object key) {
         if (secret == null) {
-            secret = TableSecrets.next();
+            secret = TableSecret.next();
         }
         return policy.hashToStore(secret, key);
     }

@@ -3,7 +3,6 @@ package dev.siphash.collect;
 import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
-import dev.siphash.SipHashKey;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +55,7 @@ public final class SafeKey<T> {
      */
     public static <T> Function<T, SafeKey<T>> wrapper(Funnel<? super T> funnel) {
         KeyPolicy policy = KeyPolicy.strict(funnel);
-        SipHashKey secret = TableSecrets.next();
+        TableSecret secret = TableSecret.next();
         Object origin = new Object();
         return value -> new SafeKey<>(value, policy.hash(secret, requireNonNull(value, "value")), origin);
     }

@@ -129,7 +129,7 @@ class CommonBehaviourTest {
     void everyTableHasItsOwnSecret() {
         Set<Long> halves = new HashSet<>();
         for (int i = 0; i < 1000; i++) {
-            ByteBuffer secret = ByteBuffer.wrap(TableSecrets.next().exportSecret());
+            ByteBuffer secret = ByteBuffer.wrap(TableSecret.next().key.exportSecret());
             assertTrue(halves.add(secret.getLong()) && halves.add(secret.getLong()));
         }
         Set<Object> set = new SipHashSet<>(List.of(List.of(1), List.of(2)));

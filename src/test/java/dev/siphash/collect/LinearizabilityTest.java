@@ -70,7 +70,7 @@ class LinearizabilityTest {
                 .actorsPerThread(2)
                 .actorsAfter(4)
                 // Hashing has nothing to interleave, and Lincheck cannot follow its byte-array VarHandles.
-                .addGuarantee(forClasses(KeyPolicy.class.getName(), TableSecrets.class.getName())
+                .addGuarantee(forClasses(KeyPolicy.class.getName(), TableSecret.class.getName())
                         .allMethods()
                         .ignore())
                 .sequentialSpecification(Sequential.class)

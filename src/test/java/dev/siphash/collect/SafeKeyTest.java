@@ -43,6 +43,22 @@ class SafeKeyTest {
     }
 
     @Test
+    void recordsAreKeyedWhetherOrNotTheyAreFlat() {
+        record Visit(String page, long time) {}
+        Function<Object, SafeKey<Object>> other = SafeKey.wrapper();
+        for (int start : new int[] {0, 2}) { // 34 chars are too many to be flat.
+            Set<Integer> hashCodes = new HashSet<>();
+            for (String text : Tables.collidingStrings(500)) {
+                SafeKey<Object> key = wrap.apply(new Visit(text.substring(start), 1));
+                assertEquals(key, wrap.apply(new Visit(text.substring(start), 1)));
+                hashCodes.add(key.hashCode());
+                hashCodes.add(other.apply(key.get()).hashCode());
+            }
+            assertTrue(hashCodes.size() > 995);
+        }
+    }
+
+    @Test
     void whatCannotBeHashedIsRefused() {
         assertThrows(IllegalArgumentException.class, () -> wrap.apply(new Date()));
         assertThrows(NullPointerException.class, () -> wrap.apply(null));

@@ -51,7 +51,7 @@ class ArchitectureTest {
             mayUse(BUFFER, BASE, SIP),
             mayUse(BATCH, BASE, GATE, SIP),
             // The standard funnel implements the public Funnel and writes to a Sink, so these two use each other.
-            mayUse(FUNNEL, BASE, BUFFER, KEYS),
+            mayUse(FUNNEL, BASE, BUFFER, KEYS, SIP),
             mayUse(KEYS, BASE, BATCH, BUFFER, FUNNEL, GATE, HALFSIP, HIGHWAY, PACKET, SECRET, SIP, TREE),
             mayUse(COLLECT, KEYS, BASE, FUNNEL),
             mayUse(AUTH, KEYS, BASE, BATCH, SECRET, SIP),

@@ -66,12 +66,18 @@ final class RecordReader extends ClassValue<Object> {
                     out.putDouble((double) getter.invokeExact(record));
                 }
             }
-        } catch (RuntimeException | Error e) {
-            throw e;
         } catch (Throwable e) {
-            throw new UndeclaredThrowableException(e);
+            throw unchecked(e);
         }
         out.end();
+    }
+
+    /** What to throw for what a getter threw. */
+    static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return thrown instanceof RuntimeException e ? e : new UndeclaredThrowableException(thrown);
     }
 
     /** A record's instance fields are its components. Unlike getRecordComponents, they outlast a shrinker. */

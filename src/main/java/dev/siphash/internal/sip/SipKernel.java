@@ -12,6 +12,12 @@ import dev.siphash.internal.Kernel;
  * shows. {@link GeneralSipKernel} is the one to read first.
  */
 public abstract class SipKernel extends Kernel {
+    // These spell "somepseudorandomlygeneratedbytes" in ASCII.
+    public static final long C0 = 0x736f6d6570736575L;
+    public static final long C1 = 0x646f72616e646f6dL;
+    public static final long C2 = 0x6c7967656e657261L;
+    public static final long C3 = 0x7465646279746573L;
+
     /** Rounds for each word. */
     public final int c;
 
@@ -40,14 +46,8 @@ public abstract class SipKernel extends Kernel {
     /** The first tag word of a message under 16 bytes, held in two little-endian words, zero past its length. */
     public abstract long hashShort(long[] state, long low, long high, int length);
 
-    /** The constants spell "somepseudorandomlygeneratedbytes" in ASCII. */
     public static long[] initialState(long k0, long k1, boolean wide) {
-        return new long[] {
-            k0 ^ 0x736f6d6570736575L,
-            k1 ^ 0x646f72616e646f6dL ^ (wide ? 0xee : 0),
-            k0 ^ 0x6c7967656e657261L,
-            k1 ^ 0x7465646279746573L
-        };
+        return new long[] {k0 ^ C0, k1 ^ C1 ^ (wide ? 0xee : 0), k0 ^ C2, k1 ^ C3};
     }
 
     /** The bytes left over, with the length mod 256 in the top byte. */

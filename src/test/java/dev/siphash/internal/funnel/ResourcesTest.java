@@ -93,8 +93,11 @@ class ResourcesTest {
         Object built =
                 lenient.invoke(null, builder.getClass().getMethod("build").invoke(builder));
         List<?> values = (List<?>) records.loadClass("Values").getMethod("all").invoke(null);
+        Class<?> flatType = library.loadClass(FlatRecords.class.getName());
+        var hashFlat = flatType.getMethod("hash", long.class, long.class, Object.class);
         for (int i = 0; i < 200; i++) {
             hash.invoke(key, values, built);
+            hashFlat.invoke(flatType.getField("FOR_ANY_KEY").get(null), 1, 2, values.get(0));
         }
         for (Object value : values) {
             isQuick.invoke(null, value.getClass());
