@@ -3,6 +3,7 @@ package dev.siphash.bench;
 import dev.siphash.auth.KeyRing;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -15,8 +16,11 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @Warmup(iterations = 20)
 public class RingBatchBenchmark {
-    /** See {@link BatchBenchmark#lengths}. "mixed-ids" has tags under three secrets, which only verifying sees. */
-    @Param({"43", "tiny", "1-64", "skewed", "long", "mixed-ids"})
+    /**
+     * See {@link BatchBenchmark#lengths}. The last three shapes have messages of 43 bytes, and only verifying sees
+     * their tags: those of "mixed-ids" are under three secrets, and the others have tags that were cut short.
+     */
+    @Param({"43", "tiny", "1-64", "skewed", "long", "mixed-ids", "some-cut", "most-cut"})
     public String batch;
 
     private final KeyRing ring =
@@ -27,26 +31,41 @@ public class RingBatchBenchmark {
 
     private record Tagged(byte[][] messages, byte[][] tags) {}
 
-    /** Where lengths or ids vary, 64 batches take turns, so that the branch predictor cannot learn them. */
+    /** Where lengths or tags vary, 64 batches take turns, so that the branch predictor cannot learn them. */
     @Setup
     public void setUp() {
         SplittableRandom random = new SplittableRandom(1);
+        batches = new Tagged[batch.matches("1-64|skewed|mixed-ids|.*-cut") ? 64 : 1];
+        for (int i = 0; i < batches.length; i++) {
+            byte[][] messages = BatchBenchmark.lengths(batch.replaceAll("mixed-ids|.*-cut", "43"), 43, random)
+                    .mapToObj(Inputs::bytes)
+                    .toArray(byte[][]::new);
+            byte[][] tags = tags(messages, random);
+            Inputs.requireEqual(cutShort(tags, random), ring.verifyAll(messages, tags));
+            batches[i] = new Tagged(messages, tags);
+        }
+    }
+
+    private byte[][] tags(byte[][] messages, SplittableRandom random) {
         KeyRing[] senders = batch.equals("mixed-ids")
                 ? new KeyRing[] {ring, ring.withCurrent(2), ring.withCurrent(3)}
                 : new KeyRing[] {ring};
-        batches = new Tagged[batch.matches("1-64|skewed|mixed-ids") ? 64 : 1];
-        for (int i = 0; i < batches.length; i++) {
-            byte[][] messages = BatchBenchmark.lengths(batch.replace("mixed-ids", "43"), 43, random)
-                    .mapToObj(Inputs::bytes)
-                    .toArray(byte[][]::new);
-            byte[][] tags = Arrays.stream(messages)
-                    .map(message -> senders[random.nextInt(senders.length)].tag(message))
-                    .toArray(byte[][]::new);
-            if (!ring.verifyAll(messages, tags).isEmpty()) {
-                throw new IllegalStateException("An honest tag was refused");
+        return Arrays.stream(messages)
+                .map(message -> senders[random.nextInt(senders.length)].tag(message))
+                .toArray(byte[][]::new);
+    }
+
+    /** Returns which tags it cut. */
+    private BitSet cutShort(byte[][] tags, SplittableRandom random) {
+        int inSix = Map.of("some-cut", 1, "most-cut", 4).getOrDefault(batch, 0);
+        BitSet cut = new BitSet();
+        for (int i = 0; i < tags.length; i++) {
+            if (random.nextInt(6) < inSix) {
+                tags[i] = Arrays.copyOf(tags[i], 8);
+                cut.set(i);
             }
-            batches[i] = new Tagged(messages, tags);
         }
+        return cut;
     }
 
     private Tagged next() {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * choice depends on lengths and key ids, which are no secret. Each loop has a small method, as in {@link Batch}.
  */
 final class RingBatch {
-    /** A malformed tag wastes a lane, where a loop would hash nothing. Lanes can spare one in so many. */
-    private static final int LANES_FOR_EACH_MALFORMED = 8;
+    /** How many of a block's first tags stand for the rest. To read more, and then use no lanes, loses to a loop. */
+    private static final int SAMPLES = 8;
 
     private RingBatch() {}
 
@@ -50,8 +50,8 @@ final class RingBatch {
             return refused;
         }
         TagLanes.forEachBlock(messages, (lanes, from, count) -> {
-            int[] keyOf = lanes.seat(SIPHASH128_2_4) ? findKeys(keys, tags, from, count) : null;
-            if (keyOf != null) {
+            if (fewSeemMalformed(keys, tags, from, count) && lanes.seat(SIPHASH128_2_4)) {
+                int[] keyOf = findKeys(keys, tags, from, count);
                 lanes.compute(SIPHASH128_2_4, keys.states, keyOf);
                 verifyFromLanes(lanes, keyOf, keys, messages, tags, from, refused);
             } else {
@@ -88,18 +88,31 @@ final class RingBatch {
         return tag;
     }
 
-    /** The index of each tag's key, which is -1 if the tag is malformed. Null if too many are. */
-    private static int @Nullable [] findKeys(TagKeys keys, byte[] @Nullable [] tags, int from, int count) {
-        int[] keyOf = new int[count];
-        int lanesToSpare = count / LANES_FOR_EACH_MALFORMED;
-        for (int i = 0; i < count; i++) {
-            byte[] tag = tags[from + i];
-            keyOf[i] = tag != null && tag.length == TAG_LENGTH ? keys.indexOf(tag, 0) : -1;
-            if (keyOf[i] < 0 && --lanesToSpare < 0) {
-                return null;
+    /**
+     * A malformed tag wastes a lane, where a loop would hash nothing. Tags that mislead this take about as long as
+     * honest ones.
+     */
+    private static boolean fewSeemMalformed(TagKeys keys, byte[] @Nullable [] tags, int from, int count) {
+        int malformed = 0;
+        for (int i = 0; i < Math.min(count, SAMPLES); i++) {
+            if (findKey(keys, tags[from + i]) < 0) {
+                malformed++;
             }
         }
+        return malformed <= 1;
+    }
+
+    private static int[] findKeys(TagKeys keys, byte[] @Nullable [] tags, int from, int count) {
+        int[] keyOf = new int[count];
+        for (int i = 0; i < count; i++) {
+            keyOf[i] = findKey(keys, tags[from + i]);
+        }
         return keyOf;
+    }
+
+    /** The index of a tag's key, or -1 if the tag is malformed. */
+    private static int findKey(TagKeys keys, byte @Nullable [] tag) {
+        return tag != null && tag.length == TAG_LENGTH ? keys.indexOf(tag, 0) : -1;
     }
 
     private static void verifyOneByOne(
@@ -136,8 +149,8 @@ final class RingBatch {
     }
 
     private static boolean verifyAlone(TagKeys keys, byte[] message, byte @Nullable [] tag) {
-        return tag != null
-                && tag.length == TAG_LENGTH
-                && keys.check(message, 0, message.length, tag, 0, ID_LENGTH) == null;
+        // Read even for a malformed tag, since the processor fetches messages ahead only while none is skipped.
+        int length = message.length;
+        return tag != null && tag.length == TAG_LENGTH && keys.check(message, 0, length, tag, 0, ID_LENGTH) == null;
     }
 }

@@ -140,7 +140,7 @@ class RingBatchTest {
         byte[][] tags = modelTags(messages, i -> 0);
         BitSet flipped = new BitSet();
         for (int bit = 0; bit < 160; bit++) {
-            int message = bit * 37 % 512; // Spread out, so that no block has too many unknown ids for lanes.
+            int message = bit * 37 % 512; // Spread out, so that few unknown ids start a block, and lanes are used.
             tags[message][bit / 8] ^= (byte) (1 << bit % 8);
             flipped.set(message);
         }
@@ -159,6 +159,22 @@ class RingBatchTest {
                         new int[] {position},
                         RING.verifyAll(messages, tags).stream().toArray());
             }
+        }
+    }
+
+    /** The first tags of a block choose lanes for all of it. */
+    @Test
+    void aRunOfMalformedTagsSpoilsNoneBeforeOrAfterIt() {
+        for (int lastPlace : new int[] {7, 9}) {
+            byte[][] messages = messages(256, i -> 43);
+            byte[][] tags = modelTags(messages, i -> i == 255 ? lastPlace : 7);
+            BitSet malformed = new BitSet();
+            malformed.set(0);
+            malformed.set(16, 255);
+            malformed.stream()
+                    .forEach(i -> tags[i] =
+                            MALFORMATIONS.get(i % MALFORMATIONS.size()).apply(tags[i]));
+            assertEquals(malformed, RING.verifyAll(messages, tags));
         }
     }
 

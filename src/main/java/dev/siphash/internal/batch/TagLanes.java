@@ -71,8 +71,9 @@ public final class TagLanes extends Scratch {
 
     /** Computes the tags, where {@code keyOf} has each message's index in {@code states}, or -1 if any will do. */
     public void compute(SipKernel kernel, long[][] states, int[] keyOf) {
-        if (keyOf[0] >= 0 && allAreEqual(keyOf)) {
-            compute(kernel, states[keyOf[0]]);
+        int soleKey = soleKey(keyOf);
+        if (soleKey >= 0) {
+            compute(kernel, states[soleKey]);
             return;
         }
         begin();
@@ -112,8 +113,18 @@ public final class TagLanes extends Scratch {
         lanes.reset();
     }
 
-    private static boolean allAreEqual(int[] keyOf) {
-        return Arrays.equals(keyOf, 0, keyOf.length - 1, keyOf, 1, keyOf.length);
+    /** The one key that does for every message, or -1. */
+    private static int soleKey(int[] keyOf) {
+        int sole = -1;
+        for (int key : keyOf) {
+            if (key != sole && key >= 0) {
+                if (sole >= 0) {
+                    return -1;
+                }
+                sole = key;
+            }
+        }
+        return sole;
     }
 
     private void setStates(long[][] states, int[] keyOf) {
