@@ -66,7 +66,6 @@ public final class UnrolledSipKernel extends SipKernel {
      * {@link #tail} is written out so that C2 will not inline this: in some callers the loop was a third slower.
      */
     private long hashLongMessage(long[] state, Object in, int offset, int length) {
-        long last = lastWord(in, offset, length);
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
         for (int i = offset, end = offset + (length & -8); i < end; i += 8) {
             long m = Bytes.getLong(in, i); // Not wordAt: this loop has the registers to be unrolled.
@@ -80,6 +79,7 @@ public final class UnrolledSipKernel extends SipKernel {
             v0 ^= m;
         }
 
+        long last = lastWord(in, offset, length); // Only now, or C2 keeps i in a vector register, which is slow on AMD.
         v3 ^= last;
         v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
         v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
