@@ -69,8 +69,9 @@ public final class FlatRecords extends ClassValue<MethodHandle[]> {
                     return NOT_FLAT;
                 }
                 words += text.length() >> 2;
-                for (int i = 0, end = text.length() - 3; i < end; i += 4) {
+                for (int i = 0, end = text.length() - 3; i < end; ) {
                     m = threeChars(text, i) | ((long) text.charAt(i + 3) << 48);
+                    i = (i + 4) & Integer.MAX_VALUE; // Hides the count from C2, which would make three loops of one.
                     v3 ^= m;
                     v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32);
                     v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
