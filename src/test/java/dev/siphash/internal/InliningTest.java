@@ -37,7 +37,7 @@ class InliningTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hashLongMessage", "hashBuffer"})
+    @ValueSource(strings = {"hashLongArray", "hashBuffer", "finishAny"})
     void longMessagesAndBuffersAreCompiledApartFromTheirCallers(String method) {
         assertTooLongToInline("sip/UnrolledSipKernel", method);
     }

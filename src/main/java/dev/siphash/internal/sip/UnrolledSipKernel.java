@@ -44,6 +44,7 @@ public final class UnrolledSipKernel extends SipKernel {
         if (length >= LONG) {
             return hashLongMessage(state, in, offset, length);
         }
+        long last = lastWord(in, offset, length); // First, or a buffer takes up to a fifth longer.
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
         for (int i = offset, end = offset + length - 7; i < end; ) {
             long m = Bytes.getLong(in, i);
@@ -57,15 +58,21 @@ public final class UnrolledSipKernel extends SipKernel {
             }
             v0 ^= m;
         }
-        long last = lastWord(in, offset, length); // Only now, so that it needs no register through the loop.
         return tail(v0, v1, v2, v3, last, d == 4); // Not is24, which C2 would keep in a register through the loop.
     }
 
+    /** On JDK 17, a long buffer can take a third longer in the loop for arrays. */
+    private long hashLongMessage(long[] state, Object in, int offset, int length) {
+        return in instanceof byte[]
+                ? hashLongArray(state, in, offset, length)
+                : finishAny(state, in, offset, length, Output.FIRST_WORD, Output.NO_TAG, 0);
+    }
+
     /**
-     * The same, with a loop that C2 can count. That is dearer to enter and to leave, and faster in between. The
+     * {@link #hash}, with a loop that C2 can count. That is dearer to enter and to leave, and faster in between. The
      * {@link #tail} is written out so that C2 will not inline this: in some callers the loop was a third slower.
      */
-    private long hashLongMessage(long[] state, Object in, int offset, int length) {
+    private long hashLongArray(long[] state, Object in, int offset, int length) {
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
         for (int i = offset, end = offset + (length & -8); i < end; i += 8) {
             long m = Bytes.getLong(in, i); // Not wordAt: this loop has the registers to be unrolled.
@@ -145,7 +152,7 @@ public final class UnrolledSipKernel extends SipKernel {
         }
         return is24 && length < LONG
                 ? finishShort128(state, in, offset, length, output, tag, tagOffset)
-                : finishAny128(state, in, offset, length, output, tag, tagOffset);
+                : finishAny(state, in, offset, length, output, tag, tagOffset);
     }
 
     /** SipHash128-2-4, which every MAC uses, in three methods that are each short enough for C2 to inline. */
@@ -192,7 +199,8 @@ public final class UnrolledSipKernel extends SipKernel {
         return first | output.accept(tagWord(v0, v1 ^ 0xdd, v2, v3, true), tag, tagOffset + 8);
     }
 
-    private long finishAny128(
+    /** A 128-bit tag, or the first word of either width. */
+    private long finishAny(
             long[] state, Object in, int offset, int length, Output output, Object tag, int tagOffset) {
         long last = lastWord(in, offset, length);
         long v0 = state[0], v1 = state[1], v2 = state[2], v3 = state[3];
@@ -229,6 +237,9 @@ public final class UnrolledSipKernel extends SipKernel {
             v2 += v1; v1 = rotateLeft(v1, 17) ^ v2; v2 = rotateLeft(v2, 32); v0 += v3; v3 = rotateLeft(v3, 21) ^ v0;
         }
         long first = output.accept(v0 ^ v1 ^ v2 ^ v3, tag, tagOffset);
+        if (output == Output.FIRST_WORD) {
+            return first;
+        }
         return first | output.accept(tagWord(v0, v1 ^ 0xdd, v2, v3, is24), tag, tagOffset + 8);
     }
 
