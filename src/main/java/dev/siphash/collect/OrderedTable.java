@@ -141,7 +141,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return position;
     }
 
-    /** As {@link #append}, in a map. */
+    /** As {@link #append}, in a map, which fills faster with a known width and one read of the array. */
     void append(K key, V value, int hash, int miss) {
         int placed = 2 * end >= entries.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash, miss) : hash;
         @Nullable Object[] array = entries;

@@ -3,7 +3,9 @@ package dev.siphash.evidence;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.HashKey;
+import dev.siphash.auth.KeyRing;
 import dev.siphash.testing.Keys;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
@@ -39,6 +41,23 @@ class TimingCheck {
     void verifyTakesAsLongWhereverATagIsWrong(String algorithm) {
         HashKey key = Keys.of(algorithm);
         assertTrue(firstAgainstLastByte(algorithm + " verify", key, tag -> key.verify(message, tag)) < LIMIT);
+    }
+
+    /** The fewest messages that go side by side. */
+    @Test
+    void verifyAllTakesAsLongWhereverTagsAreWrong() {
+        KeyRing ring = KeyRing.of(1, Keys.random(32, 2));
+        byte[][] messages = Collections.nCopies(48, Keys.random(7, 3)).toArray(byte[][]::new);
+        IntFunction<byte[][]> wrongTags = kind -> {
+            byte[] tag = ring.tag(messages[0]);
+            tag[4 + kind * 15] ^= (byte) (1 + random.nextInt(255)); // The first four bytes are the key's id.
+            return Collections.nCopies(messages.length, tag).toArray(byte[][]::new);
+        };
+        assertTrue(welch(
+                        "verifyAll",
+                        wrongTags,
+                        tags -> ring.verifyAll(messages, tags).length())
+                < LIMIT);
     }
 
     @Test
