@@ -2,6 +2,7 @@ package dev.siphash.internal;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.Funnel;
@@ -14,19 +15,23 @@ import dev.siphash.internal.batch.TagLanes;
 import dev.siphash.internal.buffer.Text;
 import dev.siphash.internal.packet.PacketKernel;
 import dev.siphash.internal.sip.Lanes;
+import dev.siphash.testing.Garbage;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Parallel;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -55,7 +60,24 @@ class ErasureTest {
                 use(Text.class, () -> KEY.hashUtf8(TEXT)),
                 use(Sink.class, () -> KEY.hash(List.of(TEXT), Funnel.standard())),
                 use(Sink.class, () -> KEY.hash(List.of(TEXT, Set.of(TEXT)), Funnel.standard())),
+                use(Sink.class, () -> refuse(List.of(TEXT, new LinkedHashSet<>(List.of(TEXT, new Object()))))),
                 use(PacketKernel.class, () -> HighwayHashKey.random().hash(Keys.random(100, 1))));
+    }
+
+    private static void refuse(Object value) {
+        assertThrows(IllegalArgumentException.class, () -> KEY.hash(value, Funnel.standard()));
+    }
+
+    @Test
+    void aSpareLetsGoOfASetThatWasRefusedHalfWay() throws Exception {
+        List<WeakReference<?>> refused = new ArrayList<>();
+        Parallel.runAll(List.of(() -> {
+            Set<Object> set = Set.of(new Object());
+            refuse(set);
+            refused.add(new WeakReference<>(set));
+            return null;
+        }));
+        Garbage.assertCollected(refused.get(0));
     }
 
     @ParameterizedTest(name = "{0}")

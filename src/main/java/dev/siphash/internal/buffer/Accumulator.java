@@ -37,11 +37,13 @@ public class Accumulator extends Scratch {
         return this;
     }
 
-    /** Forgets the message and the key. */
+    /** Forgets the message and the key, and the kernel too, since one that sorts holds messages itself. */
     @Override
+    @SuppressWarnings("NullAway") // As for the constructor.
     protected void erase() {
         Arrays.fill(pending, (byte) 0);
         Arrays.fill(ownState, 0);
+        kernel = null;
         state = ownState;
         count = 0;
     }

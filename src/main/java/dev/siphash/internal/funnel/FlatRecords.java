@@ -21,8 +21,9 @@ import java.util.List;
  * the end       seven bytes: the identity hash of the record's class, and ff ff ff
  * </pre>
  *
- * <p>Read from its end, a message gives back the class and then each component, so unequal records have different
- * messages. No text or framed value ends in {@code ff}, so a table can hash those with the same secret.
+ * <p>Read from its end, a message gives back each component, so unequal records of one class have different messages.
+ * Two classes share an identity hash only by a chance that no input can raise. No text or framed value ends in
+ * {@code ff}, so a table can hash those with the same secret.
  */
 public final class FlatRecords extends ClassValue<MethodHandle[]> {
     /** The answer for any other record. Equal records are all flat or all not. */

@@ -71,7 +71,7 @@ public final class Framer extends Accumulator {
         } finally {
             writer = NOBODY;
             if (sorter != null && sorter.isSorting()) { // An exception left it holding a user's collection.
-                sorter = null;
+                erase();
             }
         }
         if (depth != 0 || openSequences != 0) {

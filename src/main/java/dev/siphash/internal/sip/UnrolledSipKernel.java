@@ -10,7 +10,7 @@ import dev.siphash.internal.Output;
  * repetition in speed. One class serves both, so that a program that uses both still has one target for each call.
  */
 public final class UnrolledSipKernel extends SipKernel {
-    /** From this many bytes, {@link #hashLongMessage} is the faster of the two loops. */
+    /** From this many bytes, a loop that C2 can count is the faster. */
     private static final int LONG = 128;
 
     /** Whether each step has the one more round that makes 2-4 of 1-3. */
