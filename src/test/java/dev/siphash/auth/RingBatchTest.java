@@ -102,8 +102,13 @@ class RingBatchTest {
     @ParameterizedTest
     @MethodSource("shapes")
     void onlySpoiledTagsAreRefusedUnderAnyMixOfSecrets(IntUnaryOperator shape) {
-        List<IntUnaryOperator> mixes =
-                List.of(i -> 0, i -> 63, i -> i == 0 ? 1 : 2, i -> i % 256 == 255 ? 1 : 2, i -> random.nextInt(64));
+        List<IntUnaryOperator> mixes = List.of(
+                i -> 0,
+                i -> 63,
+                i -> i == 0 ? 1 : 2,
+                i -> i < 20 ? 0 : 1,
+                i -> i % 256 == 255 ? 1 : 2,
+                i -> random.nextInt(64));
         for (int count : COUNTS) {
             for (IntUnaryOperator mix : mixes) {
                 byte[][] messages = messages(count, shape);
