@@ -65,7 +65,7 @@ public final class FlatRecords extends ClassValue<MethodHandle[]> {
         long m;
         for (MethodHandle getter : getters) {
             if (getter.type() == GETS_TEXT) {
-                String text = (String) getter.invokeExact(record);
+                String text = RecordReader.text(getter, record);
                 if (text == null || text.length() > MAX_CHARS) {
                     return NOT_FLAT;
                 }
@@ -82,7 +82,7 @@ public final class FlatRecords extends ClassValue<MethodHandle[]> {
                 }
                 m = lastChars(text) | ((long) text.length() << 48);
             } else {
-                m = (long) getter.invokeExact(record);
+                m = RecordReader.word(getter, record);
             }
             v3 ^= m;
             v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;

@@ -11,6 +11,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the components of records, without boxing.
@@ -70,6 +71,15 @@ final class RecordReader extends ClassValue<Object> {
             throw unchecked(e);
         }
         out.end();
+    }
+
+    /** Getters are called only in this class, because released ProGuard rules excuse such calls by its name. */
+    static @Nullable String text(MethodHandle getter, Object record) throws Throwable {
+        return (String) getter.invokeExact(record);
+    }
+
+    static long word(MethodHandle getter, Object record) throws Throwable {
+        return (long) getter.invokeExact(record);
     }
 
     /** What to throw for what a getter threw. */
