@@ -3,27 +3,25 @@
     xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>dev.siphash</groupId>
-  <artifactId>siphash</artifactId>
-  <version>1.2.0</version>
+  <parent>
+    <groupId>dev.siphash</groupId>
+    <artifactId>siphash-parent</artifactId>
+    <version>2.0.0</version>
+    <relativePath>modules/pom.xml</relativePath>
+  </parent>
 
+  <artifactId>siphash</artifactId>
   <name>siphash</name>
   <description>Fast keyed hashes for Java: SipHash, HighwayHash, and hash maps that cannot be flooded.</description>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <checkout>${project.basedir}</checkout>
+    <coverage>0.95</coverage>
     <!-- The names of local variables would be an eighth of the jar. -->
     <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-12-27T00:00:00Z</project.build.outputTimestamp>
     <guava.version>33.8.0-jre</guava.version>
-    <jmh.version>1.37</jmh.version>
     <vector.lint>-Xlint:all</vector.lint>
     <vector.werror/>
-    <!-- Tests that take gigabytes or minutes. CI clears this. -->
-    <excludedGroups>large</excludedGroups>
-    <argLine/>
-    <test.output>test-classes</test.output>
     <!-- What mvn jmh:benchmark does, unless the command line says otherwise. -->
     <jmh.benchmarks>ArrayBenchmark.(sip24|sip13|wide24|guava|whitfin|murmur32|murmur128|hmac)$</jmh.benchmarks>
     <jmh.bm>avgt</jmh.bm>
@@ -37,30 +35,7 @@
     <jmh.jvmArgsPrepend>-Xms96m -XX:+AlwaysPreTouch</jmh.jvmArgsPrepend>
   </properties>
 
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <groupId>org.junit</groupId>
-        <artifactId>junit-bom</artifactId>
-        <version>5.14.4</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
   <dependencies>
-    <dependency>
-      <groupId>org.jspecify</groupId>
-      <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -176,6 +151,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.fory</groupId>
+      <artifactId>fory-core</artifactId>
+      <version>1.7.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
       <version>8.0.2</version>
@@ -191,60 +172,9 @@
   </dependencies>
 
   <build>
-    <testOutputDirectory>${project.build.directory}/${test.output}</testOutputDirectory>
-
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <artifactId>maven-clean-plugin</artifactId>
-          <version>3.5.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-resources-plugin</artifactId>
-          <version>3.5.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.11.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-gpg-plugin</artifactId>
-          <version>3.2.8</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.2.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-deploy-plugin</artifactId>
-          <version>3.2.0</version>
-        </plugin>
-      </plugins>
-    </pluginManagement>
-
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
-        <configuration>
-          <compilerArgs>
-            <arg>-XDcompilePolicy=simple</arg>
-            <arg>--should-stop=ifError=FLOW</arg>
-            <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
-          </compilerArgs>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>com.google.errorprone</groupId>
-              <artifactId>error_prone_core</artifactId>
-              <version>2.42.0</version>
-            </path>
-            <path>
-              <groupId>com.uber.nullaway</groupId>
-              <artifactId>nullaway</artifactId>
-              <version>0.14.4</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
         <executions>
           <execution>
             <id>default-compile</id>
@@ -252,10 +182,6 @@
               <excludes>
                 <exclude>dev/siphash/internal/vector/**</exclude>
               </excludes>
-              <compilerArgs combine.children="append">
-                <arg>-Xlint:all</arg>
-                <arg>-Werror</arg>
-              </compilerArgs>
             </configuration>
           </execution>
           <!-- Apart from the rest, because JDK 17 has no way to silence its warning about an incubating module. -->
@@ -275,18 +201,6 @@
                 <arg>${vector.lint}</arg>
                 <arg>${vector.werror}</arg>
               </compilerArgs>
-            </configuration>
-          </execution>
-          <execution>
-            <id>default-testCompile</id>
-            <configuration>
-              <useModulePath>false</useModulePath>
-              <compilerArgs combine.self="override"/>
-              <annotationProcessorPaths combine.self="override"/>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/test/java</root>
-                <root>${project.basedir}/examples</root>
-              </compileSourceRoots>
             </configuration>
           </execution>
         </executions>
@@ -318,11 +232,6 @@
 
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
-        <configuration>
-          <useModulePath>false</useModulePath>
-          <useManifestOnlyJar>false</useManifestOnlyJar>
-        </configuration>
         <executions>
           <!-- The tests whose path the vector module changes, again with that module. -->
           <execution>
@@ -340,55 +249,9 @@
       </plugin>
 
       <plugin>
-        <groupId>org.jacoco</groupId>
-        <artifactId>jacoco-maven-plugin</artifactId>
-        <version>0.8.16</version>
-        <configuration>
-          <append>true</append>
-        </configuration>
-        <executions>
-          <execution>
-            <id>agent</id>
-            <goals>
-              <goal>prepare-agent</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>dev.siphash.*</include>
-              </includes>
-            </configuration>
-          </execution>
-          <execution>
-            <id>coverage</id>
-            <goals>
-              <goal>report</goal>
-              <goal>check</goal>
-            </goals>
-            <configuration>
-              <rules>
-                <rule>
-                  <limits>
-                    <limit>
-                      <counter>BRANCH</counter>
-                      <minimum>0.95</minimum>
-                    </limit>
-                  </limits>
-                </rule>
-              </rules>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.1</version>
         <configuration>
           <archive>
-            <addMavenDescriptor>false</addMavenDescriptor>
-            <manifest>
-              <addDefaultEntries>false</addDefaultEntries>
-            </manifest>
             <manifestEntries>
               <Bundle-ManifestVersion>2</Bundle-ManifestVersion>
               <Bundle-Name>${project.name}</Bundle-Name>
@@ -403,105 +266,8 @@
       </plugin>
 
       <plugin>
-        <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>jar-no-fork</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.12.0</version>
-        <configuration>
-          <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
-          <excludePackageNames>dev.siphash.internal:dev.siphash.internal.*</excludePackageNames>
-          <doclint>all</doclint>
-          <failOnWarnings>true</failOnWarnings>
-          <notimestamp>true</notimestamp>
-          <bottom>${project.name} ${project.version}</bottom>
-          <quiet>true</quiet>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
-        <configuration>
-          <java>
-            <includes>
-              <include>src/**/*.java</include>
-              <include>examples/**/*.java</include>
-              <include>.ci/**/*.java</include>
-            </includes>
-            <excludes>
-              <exclude>.ci/**/target/**</exclude>
-            </excludes>
-            <!-- Lets the kernels lay rounds out in columns. -->
-            <toggleOffOn/>
-            <palantirJavaFormat>
-              <version>2.103.0</version>
-            </palantirJavaFormat>
-          </java>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>check</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <artifactId>maven-checkstyle-plugin</artifactId>
-        <version>3.6.0</version>
-        <configuration>
-          <configLocation>config/checkstyle.xml</configLocation>
-          <sourceDirectories>
-            <directory>src</directory>
-            <directory>examples</directory>
-            <directory>.ci</directory>
-          </sourceDirectories>
-          <excludes>**/target/**</excludes>
-          <includeResources>false</includeResources>
-          <includeTestResources>false</includeTestResources>
-        </configuration>
-        <dependencies>
-          <dependency>
-            <groupId>com.puppycrawl.tools</groupId>
-            <artifactId>checkstyle</artifactId>
-            <version>12.3.1</version>
-          </dependency>
-        </dependencies>
-        <executions>
-          <execution>
-            <goals>
-              <goal>check</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
-        <configuration>
-          <executable>${java.home}/bin/java</executable>
-        </configuration>
         <executions>
           <execution>
             <id>quickstart</id>
@@ -628,35 +394,6 @@
                     <argument>--instrumentation_includes=dev.siphash.**</argument>
                     <argument>-max_total_time=${fuzz.seconds}</argument>
                   </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- For .ci/release. Signs, deploys to a folder, which adds the checksums, and zips that. Uploads nothing. -->
-    <profile>
-      <id>bundle</id>
-      <distributionManagement>
-        <repository>
-          <id>bundle</id>
-          <url>${project.baseUri}target/bundle</url>
-        </repository>
-      </distributionManagement>
-      <build>
-        <defaultGoal>clean install gpg:sign deploy:deploy exec:exec@bundle</defaultGoal>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>bundle</id>
-                <configuration>
-                  <executable>${java.home}/bin/jar</executable>
-                  <commandlineArgs>-cMf target/central-bundle.zip -C target/bundle dev/siphash/siphash/${project.version}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

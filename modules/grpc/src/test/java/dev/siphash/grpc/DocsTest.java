@@ -61,7 +61,7 @@ class DocsTest {
     @TestFactory
     Stream<DynamicTest> everySnippetRuns(@TempDir Path folder) throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
-        for (String page : List.of("../README.md", "../docs/grpc.md", "src/main/java/dev/siphash/grpc/GrpcAuth.java")) {
+        for (String page : List.of("README.md", "src/main/java/dev/siphash/grpc/GrpcAuth.java")) {
             Matcher snippet = SNIPPET.matcher(Files.readString(Path.of(page)));
             while (snippet.find()) {
                 String code = snippet.group(1) != null

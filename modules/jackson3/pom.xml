@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.siphash</groupId>
+    <artifactId>siphash-parent</artifactId>
+    <version>2.0.0</version>
+  </parent>
+
+  <artifactId>siphash-jackson3</artifactId>
+  <name>siphash-jackson3</name>
+  <description>Makes Jackson 3 read sets and maps that cannot be flooded.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.siphash</groupId>
+      <artifactId>siphash</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.siphash.jackson3</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
