@@ -47,19 +47,19 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     // This would be final, but that deserialization sets it.
     transient ConcurrentPlacement<V> placement;
 
-    /** Makes an empty map for the keys that {@link Funnel#standard()} takes. */
+    /** Makes an empty map for any key. */
     public ConcurrentSipHashMap() {
-        this(KeyPolicy.STANDARD, 0);
+        this(KeyPolicy.ANY_KEY, 0);
     }
 
     /**
-     * Makes an empty map for the keys that {@link Funnel#standard()} takes.
+     * Makes an empty map for any key.
      *
      * @param expectedSize how many entries it holds before it has to grow
      * @throws IllegalArgumentException if the size is negative
      */
     public ConcurrentSipHashMap(int expectedSize) {
-        this(KeyPolicy.STANDARD, expectedSize);
+        this(KeyPolicy.ANY_KEY, expectedSize);
     }
 
     /**
@@ -126,12 +126,12 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     /**
-     * {@return an empty concurrent, serializable set for the values that {@link Funnel#standard()} takes}
+     * {@return an empty concurrent, serializable set for any element}
      *
      * @param <K> the type of element
      */
     public static <K> Set<K> newKeySet() {
-        return newKeySet(Funnel.standard());
+        return new ConcurrentKeySet<>(new ConcurrentSipHashMap<K, Boolean>());
     }
 
     /**

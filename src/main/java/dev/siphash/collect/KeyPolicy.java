@@ -89,7 +89,7 @@ final class KeyPolicy {
         if (source instanceof ConcurrentSipHashMap<?, ?> map) {
             return map.placement.policy;
         }
-        return source instanceof KeyView view ? view.policy() : STANDARD;
+        return source instanceof KeyView view ? view.policy() : ANY_KEY;
     }
 
     static KeyPolicy read(ObjectInputStream in) throws IOException, ClassNotFoundException {

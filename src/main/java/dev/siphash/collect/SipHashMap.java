@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * assert hits.get(new java.io.File("index.html")) == 1;
  * }</pre>
  *
- * <p>{@link #forAnyKey()} takes every key that {@code HashMap} does. The constructors make a <i>strict</i> map, which
- * takes only keys whose contents {@link Funnel#standard()}, or the funnel that you give, can hash. Adding any other
+ * <p>It takes every key that {@code HashMap} does. A constructor with a funnel makes a <i>strict</i> map, which
+ * takes only keys whose contents that funnel can hash. Adding any other
  * throws {@link IllegalArgumentException}, and looking one up finds nothing. In return a strict map never refuses a
  * key because of the others in it.
  *
@@ -57,19 +57,19 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
 
     transient OrderedTable<K, V> table;
 
-    /** Makes an empty map for the keys that {@link Funnel#standard()} takes. */
+    /** Makes an empty map for any key. */
     public SipHashMap() {
-        this(KeyPolicy.STANDARD, 0);
+        this(KeyPolicy.ANY_KEY, 0);
     }
 
     /**
-     * Makes an empty map for the keys that {@link Funnel#standard()} takes.
+     * Makes an empty map for any key.
      *
      * @param expectedSize how many entries it holds before it has to grow; it never shrinks below that
      * @throws IllegalArgumentException if the size is negative
      */
     public SipHashMap(int expectedSize) {
-        this(KeyPolicy.STANDARD, expectedSize);
+        this(KeyPolicy.ANY_KEY, expectedSize);
     }
 
     /**

@@ -27,19 +27,19 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
 
     transient OrderedTable<E, ?> table;
 
-    /** Makes an empty set for the values that {@link Funnel#standard()} takes. */
+    /** Makes an empty set for any element. */
     public SipHashSet() {
-        this(KeyPolicy.STANDARD, 0);
+        this(KeyPolicy.ANY_KEY, 0);
     }
 
     /**
-     * Makes an empty set for the values that {@link Funnel#standard()} takes.
+     * Makes an empty set for any element.
      *
      * @param expectedSize how many elements it holds before it has to grow; it never shrinks below that
      * @throws IllegalArgumentException if the size is negative
      */
     public SipHashSet(int expectedSize) {
-        this(KeyPolicy.STANDARD, expectedSize);
+        this(KeyPolicy.ANY_KEY, expectedSize);
     }
 
     /**

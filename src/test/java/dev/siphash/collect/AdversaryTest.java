@@ -282,9 +282,10 @@ class AdversaryTest {
 
     @Test
     void keysThatAreNotQuickNeverCollideByHashCode() {
-        fill(Tables.collidingStrings(1000).stream().map(Wrapper::new).toList());
-        assertFalse(Tables.isKeyed(map));
-        assertThrows(IllegalArgumentException.class, () -> map.put(new Wrapper(new Date()), 1));
+        Set<Object> strict = new SipHashSet<>(Funnel.standard());
+        Tables.collidingStrings(1000).forEach(text -> strict.add(new Wrapper(text)));
+        assertFalse(Tables.isKeyed(strict));
+        assertThrows(IllegalArgumentException.class, () -> strict.add(new Wrapper(new Date())));
     }
 
     @Test

@@ -375,7 +375,8 @@ class AnyKeyTest {
 
     @Test
     void aStrictTablesRefusalNamesTheWayOutButATagsDoesNot() {
-        for (Map<Object, Object> strict : List.of(new SipHashMap<>(), new ConcurrentSipHashMap<>(Opaque.BY_ID))) {
+        for (Map<Object, Object> strict :
+                List.of(new SipHashMap<>(Funnel.standard()), new ConcurrentSipHashMap<>(Opaque.BY_ID))) {
             for (Object key : List.of(new Date(), List.of(new int[0]), Path.of("a"))) {
                 assertTrue(refusal(() -> strict.put(key, 1)).contains("forAnyKey()"));
             }

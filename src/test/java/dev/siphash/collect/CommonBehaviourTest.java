@@ -107,7 +107,28 @@ class CommonBehaviourTest {
             assertEquals(1, new ConcurrentSipHashMap<>(source).get(DATE));
             assertTrue(new SipHashSet<>(new SipHashSet<>(source.keySet())).contains(DATE));
         }
-        assertThrows(IllegalArgumentException.class, () -> new SipHashMap<>(Map.of(DATE, 1)));
+    }
+
+    @Test
+    void withNoFunnelEveryConstructorTakesAnyKey() {
+        Map<Object, Integer> source = Map.of(DATE, 1);
+        for (Map<Object, Integer> map : List.<Map<Object, Integer>>of(
+                new SipHashMap<>(),
+                new SipHashMap<>(5),
+                new SipHashMap<>(source),
+                new ConcurrentSipHashMap<>(),
+                new ConcurrentSipHashMap<>(5),
+                new ConcurrentSipHashMap<>(source))) {
+            map.put(String.class, 2);
+            assertEquals(2, map.get(String.class));
+        }
+        for (Set<Object> set : List.<Set<Object>>of(
+                new SipHashSet<>(),
+                new SipHashSet<>(5),
+                new SipHashSet<>(source.keySet()),
+                ConcurrentSipHashMap.newKeySet())) {
+            assertTrue(set.add(String.class) && set.contains(String.class));
+        }
     }
 
     @Test
@@ -132,7 +153,7 @@ class CommonBehaviourTest {
             ByteBuffer secret = ByteBuffer.wrap(TableSecret.next().key.exportSecret());
             assertTrue(halves.add(secret.getLong()) && halves.add(secret.getLong()));
         }
-        Set<Object> set = new SipHashSet<>(List.of(List.of(1), List.of(2)));
+        Set<Object> set = new SipHashSet<>(Tables.collidingStrings(20));
         Set<Object> copy = new SipHashSet<>(set);
         assertNotEquals(
                 set.stream().map(key -> Tables.hash(set, key)).toList(),

@@ -76,7 +76,8 @@ class LibraryKeysTest {
     @ParameterizedTest
     @MethodSource("floods")
     void aStrictTableNamesTheWayOut(IntFunction<Object> key) {
-        String message = assertThrows(IllegalArgumentException.class, () -> new SipHashSet<>().add(key.apply(0)))
+        Set<Object> strict = new SipHashSet<>(Funnel.standard());
+        String message = assertThrows(IllegalArgumentException.class, () -> strict.add(key.apply(0)))
                 .getMessage();
         assertTrue(message.contains("forAnyKey"), message);
     }

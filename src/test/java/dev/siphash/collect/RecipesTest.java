@@ -141,7 +141,7 @@ class RecipesTest {
         Map<Key, Integer> map = SipHashMap.forAnyKey();
         map.put(new Key(1), 1);
         assertEquals(map, new SipHashMap<>(map));
-        assertThrows(IllegalArgumentException.class, () -> new SipHashMap<>(Collections.unmodifiableMap(map)));
+        assertEquals(map, new SipHashMap<>(Collections.unmodifiableMap(map)));
         Set<String> names = SipHashSet.ignoringAsciiCase();
         names.add("Host");
         assertTrue(new SipHashSet<>(names).contains("HOST"));

@@ -12,7 +12,6 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.SerializerFactory.CompatibleFieldSerializerFactory;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
-import com.google.common.base.Throwables;
 import com.thoughtworks.xstream.XStream;
 import com.thoughtworks.xstream.XStreamException;
 import dev.siphash.Funnel;
@@ -251,20 +250,6 @@ class SerializerRecipesTest {
     void rebuildingFromEntriesSilentlyMindsCase(UnaryOperator<Object> trip) {
         for (Object table : ignoringCase()) {
             assertFalse(keys(copy(trip, with(table, "Host"))).contains("HOST"));
-        }
-    }
-
-    @ParameterizedTest
-    @MethodSource("rebuilders")
-    void rebuildingFromEntriesRefusesOtherClassesAtOnceOrLater(UnaryOperator<Object> trip) {
-        List<Object> tables = new ArrayList<>(forAnyKey(Funnel.standard()));
-        tables.addAll(strict(IDS).subList(0, 3));
-        for (Object table : tables) {
-            Object copy = copy(trip, with(table, "a"));
-            assertThrows(IllegalArgumentException.class, () -> with(copy, Id.of(1)));
-            with(table, Id.of(1));
-            Exception refusal = assertThrows(RuntimeException.class, () -> trip.apply(table));
-            assertTrue(Throwables.getRootCause(refusal) instanceof IllegalArgumentException, refusal.toString());
         }
     }
 

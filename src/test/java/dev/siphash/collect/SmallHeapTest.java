@@ -100,7 +100,8 @@ class SmallHeapTest {
             for (int level = 0; level < 26; level++) {
                 shared = List.of(shared, shared);
             }
-            Set<Object> set = new SipHashSet<>(List.of(List.of()));
+            Set<Object> set = new SipHashSet<>(Funnel.standard());
+            set.add(List.of());
             for (Object key : List.of(Map.of("a", cycle), Set.of(shared), List.of(Set.of(Map.of(1, shared))))) {
                 assertRefused(() -> set.add(key));
                 assertFalse(set.contains(key));
