@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * frames in each direction. None of these passes in another exchange, or in the other direction.
  *
  * <pre>{@code
- * RequestAuth auth = RequestAuth.of(KeyRing.random());
+ * RequestAuth auth = RequestAuth.of(KeyRing.random().forPurpose("files"), ReplayStore.inMemory());
  * Exchange call = auth.sign("upload", new byte[0]);
  * Exchange served = auth.verify(call.header(), "upload", new byte[0]);
  *

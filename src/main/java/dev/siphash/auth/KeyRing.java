@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.secret.Hkdf;
 import dev.siphash.internal.secret.Secrets;
+import java.io.UncheckedIOException;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,13 +56,16 @@ public final class KeyRing {
     /** What {@link #roots} have been through, and a secret added later must go through too. */
     private final List<byte[]> purposes;
 
+    private final boolean hasPurpose;
+
     // Derived at first use. Threads that race derive the same keys.
     private volatile RequestKeys @Nullable [] requestKeys;
     private volatile @Nullable TagKeys tokenKeys;
 
-    private KeyRing(List<RootKey> roots, List<byte[]> purposes) {
+    private KeyRing(List<RootKey> roots, List<byte[]> purposes, boolean hasPurpose) {
         this.roots = List.copyOf(roots);
         this.purposes = purposes;
+        this.hasPurpose = hasPurpose;
         this.greetingKeys = new TagKeys(roots, RootKey::greetingSecret);
         this.tagKeys = new TagKeys(roots, RootKey::ringTagSecret);
     }
@@ -82,7 +88,22 @@ public final class KeyRing {
         if (text == null) {
             throw new NullPointerException("The key ring's text is null: is its variable or property set?");
         }
-        return new KeyRing(RingText.parse(text.toString()), List.of());
+        return new KeyRing(RingText.parse(text.toString()), List.of(), false);
+    }
+
+    /**
+     * {@return a supplier of the ring in a file, which follows the file as it changes} The file is read now, and again
+     * when the ring is asked for, at most once a second. No thread is started. A link is followed anew each time, as a
+     * Kubernetes secret needs. While the file is missing or bad, the last good ring is kept, and the fault is logged
+     * once to the {@link System.Logger} named {@code dev.siphash}.
+     *
+     * @param file holds a text for {@link #parse}, in UTF-8; to change it, rename a whole new file over it
+     * @param purpose as for {@link #forPurpose}
+     * @throws UncheckedIOException if the file cannot be read now
+     * @throws IllegalArgumentException if it does not hold a ring now
+     */
+    public static Supplier<KeyRing> watch(Path file, String purpose) {
+        return new RingFile(requireNonNull(file, "file"), requireNonNull(purpose, "purpose"), System::nanoTime);
     }
 
     /** {@return a ring with one new secret, whose id is 1} The secret cannot be read, so it serves one process. */
@@ -98,7 +119,7 @@ public final class KeyRing {
      * @throws IllegalArgumentException if the id or the length is out of range
      */
     public static KeyRing of(int id, byte[] secret) {
-        return new KeyRing(List.of(RootKey.of(id, secret, "The secret")), List.of());
+        return new KeyRing(List.of(RootKey.of(id, secret, "The secret")), List.of(), false);
     }
 
     /**
@@ -120,7 +141,7 @@ public final class KeyRing {
         for (byte[] purpose : purposes) {
             root = root.forPurpose(purpose);
         }
-        return new KeyRing(plus(roots, root), purposes);
+        return new KeyRing(plus(roots, root), purposes, hasPurpose);
     }
 
     /**
@@ -132,7 +153,7 @@ public final class KeyRing {
     public KeyRing withCurrent(int id) {
         List<RootKey> reordered = new ArrayList<>(roots);
         reordered.add(0, reordered.remove(positionOf(id)));
-        return new KeyRing(reordered, purposes);
+        return new KeyRing(reordered, purposes, hasPurpose);
     }
 
     /**
@@ -148,7 +169,7 @@ public final class KeyRing {
         }
         List<RootKey> rest = new ArrayList<>(roots);
         rest.remove(position);
-        return new KeyRing(rest, purposes);
+        return new KeyRing(rest, purposes, hasPurpose);
     }
 
     /**
@@ -160,7 +181,15 @@ public final class KeyRing {
      */
     public KeyRing forPurpose(String purpose) {
         byte[] name = Hkdf.info(purpose, "purpose");
-        return new KeyRing(roots.stream().map(root -> root.forPurpose(name)).toList(), plus(purposes, name));
+        return new KeyRing(roots.stream().map(root -> root.forPurpose(name)).toList(), plus(purposes, name), true);
+    }
+
+    /**
+     * {@return this ring, declared to have only one use} {@link RequestAuth} and {@link Tokens} take it as they take a
+     * ring from {@link #forPurpose}, but no key changes. Its secrets must serve one service or one kind of token.
+     */
+    public KeyRing forSolePurpose() {
+        return new KeyRing(roots, purposes, true);
     }
 
     /**
@@ -248,7 +277,24 @@ public final class KeyRing {
     }
 
     static KeyRing from(Supplier<KeyRing> rings) {
-        return requireNonNull(rings.get(), "The supplier of key rings returned null");
+        return requireNonNull(rings.get(), "The supplier of key rings returned null")
+                .requirePurpose();
+    }
+
+    KeyRing requirePurpose() {
+        if (!hasPurpose) {
+            throw new IllegalArgumentException(
+                    "The key ring has no purpose, so what is signed for one use would pass in"
+                            + " another. Use ring.forPurpose(NAME), naming the service that is called or the kind of token; or,"
+                            + " to keep the keys of a ring that has only this use, ring.forSolePurpose()");
+        }
+        return this;
+    }
+
+    /** Whether two rings have the same keys in the same order. A key depends on its id. */
+    boolean hasKeysOf(KeyRing other) {
+        return roots.size() == other.roots.size()
+                && IntStream.range(0, roots.size()).allMatch(i -> roots.get(i).isSameAs(other.roots.get(i)));
     }
 
     /** The current one is first. The array must not be changed. */

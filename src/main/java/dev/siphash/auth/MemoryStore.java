@@ -46,7 +46,7 @@ final class MemoryStore implements ReplayStore {
     @Override
     public boolean firstUse(byte[] id, Instant now, Instant until) {
         requireNonNull(id, "id");
-        Reason refusal = add(id, 0, id.length, now.toEpochMilli(), until.toEpochMilli());
+        Reason refusal = add(id, 0, id.length, Lifetime.millisOf(now), Lifetime.millisOf(until));
         if (refusal == Reason.UNAVAILABLE) {
             throw new IllegalStateException("The replay store is full");
         }

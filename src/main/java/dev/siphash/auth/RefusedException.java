@@ -21,13 +21,16 @@ public final class RefusedException extends GeneralSecurityException {
         UNKNOWN_KEY("The key id is not in the ring"),
         /** Something that the tag covers was changed, or it was made for another secret, purpose or exchange. */
         WRONG_TAG("The tag is wrong: the message was changed, or made for another secret, purpose, target or context"),
-        /** It is too old, or is a request from a time that the replay store cannot answer for. */
-        EXPIRED("The message is too old, or is dated before what the replay store remembers"),
+        /** It is too old, or the sender's clock is slow. */
+        EXPIRED("The message is too old, or its sender's clock is slow"),
         /** It is dated too far ahead, or is a frame that came before an earlier one. */
         NOT_YET_VALID("The message is early: it is dated too far ahead, or a frame before it is missing"),
         /** The request or frame has already been accepted. */
         REPLAYED("The message has already been accepted"),
-        /** The replay store is full, or threw what is now the cause. The request can be signed anew and sent again. */
+        /**
+         * The replay store is full, threw what is now the cause, or does not remember as far back as the request's
+         * date. The request may be honest, and can be signed anew and sent again.
+         */
         UNAVAILABLE("The replay store is full or has failed");
 
         private final String text;
@@ -41,7 +44,11 @@ public final class RefusedException extends GeneralSecurityException {
     private final Reason reason;
 
     RefusedException(Reason reason) {
-        super(reason.text);
+        this(reason, reason.text);
+    }
+
+    RefusedException(Reason reason, String text) {
+        super(text);
         this.reason = reason;
     }
 

@@ -1,11 +1,13 @@
 package dev.siphash.auth;
 
 import static dev.siphash.auth.TagKeys.MAC_LENGTH;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.siphash.auth.RefusedException.Reason;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +16,15 @@ import org.jspecify.annotations.Nullable;
  * for leaving no gap between the two. A request's id is its MAC, which covers its nonce, its date and all else.
  */
 final class ReplayGuard {
+    /** A clock that is set back by less is waited for, which risks no replay whichever reading was wrong. */
+    private static final long LONGEST_WAIT_MILLIS = 5 * 60_000;
+
     private final Lifetime maxAge;
     private final InstantSource clock;
     private final ReplayStore store;
-    private final long builtAt;
+
+    private final long builtAtNanos;
+    private volatile long builtAt;
 
     /** The latest time that a user's store has been told, by which it may have forgotten ids. */
     private final AtomicLong latestNow = new AtomicLong(Long.MIN_VALUE);
@@ -27,9 +34,10 @@ final class ReplayGuard {
         this.clock = clock;
         this.store = store;
         this.builtAt = clock.millis();
+        this.builtAtNanos = System.nanoTime();
     }
 
-    /** Null if the request with this header and date is accepted. Throws only if a user's store does. */
+    /** Null if the request with this header and date is accepted. Throws if the store cannot answer for it. */
     @Nullable
     Reason admit(byte[] header, long date) throws RefusedException {
         long now = clock.millis();
@@ -39,24 +47,60 @@ final class ReplayGuard {
         }
         int idOffset = header.length - MAC_LENGTH;
         long lastLive = date + maxAge.millis; // From the date, not from now: the sender's clock may be fast.
-        if (store instanceof MemoryStore memory) {
-            return date < builtAt ? Reason.EXPIRED : memory.add(header, idOffset, MAC_LENGTH, now, lastLive);
+        if (!(store instanceof MemoryStore memory)) {
+            return askStore(Arrays.copyOfRange(header, idOffset, header.length), date, now, lastLive + 1);
         }
-        return askStore(Arrays.copyOfRange(header, idOffset, header.length), now, lastLive + 1);
+        if (isBeforeBuilt(date)) {
+            throw notRemembered();
+        }
+        Reason refusal = memory.add(header, idOffset, MAC_LENGTH, now, lastLive);
+        if (refusal == Reason.EXPIRED) {
+            throw notRemembered();
+        }
+        return refusal;
     }
 
-    private @Nullable Reason askStore(byte[] id, long now, long until) throws RefusedException {
+    private @Nullable Reason askStore(byte[] id, long date, long now, long until) throws RefusedException {
         if (until <= latestNow.accumulateAndGet(now, Math::max)) {
-            return Reason.EXPIRED;
+            throw notRemembered();
         }
+        boolean isNew;
+        boolean mayBeLost;
         try {
-            if (!store.firstUse(id, Instant.ofEpochMilli(now), Instant.ofEpochMilli(until))) {
-                return Reason.REPLAYED;
-            }
+            isNew = store.firstUse(id, Instant.ofEpochMilli(now), Instant.ofEpochMilli(until));
+            Optional<Instant> since = store.remembersSince(); // Only now, as that call may have found a loss.
+            mayBeLost = since.isPresent() ? date < Lifetime.millisOf(since.get()) : isBeforeBuilt(date);
         } catch (Exception failure) { // Other languages throw checked exceptions undeclared.
             throw new RefusedException(Reason.UNAVAILABLE, failure);
         }
+        if (mayBeLost) {
+            throw notRemembered();
+        }
+        if (!isNew) {
+            return Reason.REPLAYED;
+        }
         // If the request expired while the store was being asked, the store may just have forgotten its first use.
         return until <= Math.max(clock.millis(), latestNow.get()) ? Reason.EXPIRED : null;
+    }
+
+    /** If the clock has since been set far back, the time of building is worked out again from the time gone by. */
+    private boolean isBeforeBuilt(long date) {
+        if (date >= builtAt) {
+            return false;
+        }
+        // In this order, a thread that is held up finds a time that is too late, and never one too early.
+        long elapsed = NANOSECONDS.toMillis(System.nanoTime() - builtAtNanos);
+        long corrected = clock.millis() - elapsed;
+        if (builtAt - corrected > LONGEST_WAIT_MILLIS) {
+            builtAt = corrected;
+        }
+        return date < builtAt;
+    }
+
+    private static RefusedException notRemembered() {
+        return new RefusedException(
+                Reason.UNAVAILABLE,
+                "The request is dated before what the replay store remembers: the server or the store has just"
+                        + " started, or the server's clock was set back");
     }
 }

@@ -1,11 +1,11 @@
 package dev.siphash.auth;
 
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * Remembers which requests a {@link RequestAuth} has accepted. A request is accepted once for each store, so servers
- * that must not each accept it share one, and give their {@code RequestAuth}s the same maximum age. A store of your
- * own must outlive a restart: only with {@link #inMemory} are requests from before it refused.
+ * that must not each accept it share one, and give their {@code RequestAuth}s the same maximum age.
  *
  * <p>A store is called from many threads, and only for requests whose tag and date are right. It must never forget an
  * id early to make room: one that cannot answer throws, and the request is refused as {@link
@@ -25,12 +25,28 @@ public interface ReplayStore {
     boolean firstUse(byte[] id, Instant now, Instant until);
 
     /**
+     * {@return the time from which this store has lost no id} A request dated earlier is refused as {@link
+     * RefusedException.Reason#UNAVAILABLE UNAVAILABLE}. The default is empty, which stands for the time at which the
+     * {@link RequestAuth} was built. A store that outlives the process returns when it was made or last lost ids, so
+     * that a server which has just started refuses no one. To refuse even those lost requests that a fast clock dated
+     * ahead, add the maximum age.
+     *
+     * <p>It is called each time {@link #firstUse} has answered, on the same thread, so a loss which that call
+     * found is heeded. It must be quick, and do no I/O.
+     */
+    default Optional<Instant> remembersSince() {
+        return Optional.empty();
+    }
+
+    /** {@return a store for one server, with room for a million live ids} See {@link #inMemory(int)}. */
+    static ReplayStore inMemory() {
+        return inMemory(1_000_000);
+    }
+
+    /**
      * {@return a store for one server} It takes memory as ids arrive, and gives it back in small steps during later
      * calls. It has no thread. While it is full, {@link #firstUse} throws {@link IllegalStateException} for a new id.
      * If the clock steps back, it answers false for any id that it may have forgotten.
-     *
-     * <p>Give it to the builder as it is. Wrapped in another store, it is taken for one that outlives a restart, and
-     * requests from before the restart can be replayed.
      *
      * @param capacity the most ids that are live at once: the peak of requests in a second, times the maximum age in
      *     seconds, and up to twice that if clients' clocks are fast

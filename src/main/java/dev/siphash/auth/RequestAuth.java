@@ -17,22 +17,21 @@ import org.jspecify.annotations.Nullable;
  * is accepted only unchanged, near the time it was signed, and once for each {@link ReplayStore}. Nothing is encrypted.
  *
  * <pre>{@code
- * RequestAuth auth = RequestAuth.of(KeyRing.random().forPurpose("orders"));
+ * KeyRing orders = KeyRing.random().forPurpose("orders");                // the service that is called
+ * RequestAuth client = RequestAuth.of(orders);
+ * RequestAuth server = RequestAuth.of(orders, ReplayStore.inMemory());   // or a store that servers share
  * byte[] body = {1, 2, 3};
  * byte[] reply = {4};
  *
- * Exchange call = auth.sign("POST /orders", body);                     // the client sends call.header()
- * Exchange served = auth.verify(call.header(), "POST /orders", body);  // the server
+ * Exchange call = client.sign("POST /orders", body);                     // send call.header()
+ * Exchange served = server.verify(call.header(), "POST /orders", body);
  * String proof = served.signReply("200", reply);
- * call.verifyReply(proof, "200", reply);                               // the client
+ * call.verifyReply(proof, "200", reply);
  * }</pre>
  *
- * <p>Make one for each purpose and keep it, since it holds the store. It is safe to share between threads. If two
- * services call each other, give each direction its own purpose, or a request can be turned back on its sender.
- *
- * <p>The default store is in memory, and guards one server. It cannot know what was accepted before it existed, so
- * with {@link ReplayStore#inMemory}, requests dated before this object was built are refused as {@link Reason#EXPIRED
- * EXPIRED}. Build it before the server listens, not when the first request comes.
+ * <p>Make one for each service, before it listens, and keep it. It is safe to share between threads. A request dated
+ * before {@linkplain ReplayStore#remembersSince what the store remembers} is refused as {@link Reason#UNAVAILABLE
+ * UNAVAILABLE}, since it may have been served before a restart.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
 public final class RequestAuth {
@@ -46,7 +45,7 @@ public final class RequestAuth {
 
     private final Supplier<KeyRing> rings;
     private final InstantSource clock;
-    private final ReplayGuard guard;
+    private final @Nullable ReplayGuard guard;
 
     // A nonce must be unique, but need not be unpredictable. So these start at random, and the second counts.
     private final long noncePrefix;
@@ -54,25 +53,25 @@ public final class RequestAuth {
 
     /** Only tests choose the first nonce. */
     RequestAuth(Builder settings, byte[] firstNonce) {
-        ReplayStore store = settings.store != null ? settings.store : new MemoryStore(Builder.DEFAULT_CAPACITY);
         rings = settings.rings;
         clock = settings.clock;
-        guard = new ReplayGuard(settings.maxAge, clock, store);
+        guard = settings.store == null ? null : new ReplayGuard(settings.maxAge, clock, settings.store);
         noncePrefix = Wire.getLong(firstNonce, 0);
         nonceCounter = new AtomicLong(Wire.getLong(firstNonce, Long.BYTES));
     }
 
     /**
-     * {@return a signer and verifier with the {@linkplain Builder default settings}}
+     * {@return a client's signer} It has no replay store, so it cannot verify requests.
      *
-     * @param ring the secrets that clients and servers share
+     * @param ring as for {@link #builder(KeyRing)}
+     * @throws IllegalArgumentException if the ring has no purpose
      */
     public static RequestAuth of(KeyRing ring) {
         return builder(ring).build();
     }
 
     /**
-     * {@return a signer and verifier with the {@linkplain Builder default settings}, whose ring can change}
+     * {@return a client's signer, whose ring can change} It has no replay store, so it cannot verify requests.
      *
      * @param rings as for {@link #builder(Supplier)}
      */
@@ -81,20 +80,45 @@ public final class RequestAuth {
     }
 
     /**
+     * {@return a server's verifier, with the {@linkplain Builder default settings}} It can sign too.
+     *
+     * @param ring as for {@link #builder(KeyRing)}
+     * @param store as for {@link Builder#replayStore}
+     * @throws IllegalArgumentException if the ring has no purpose
+     */
+    public static RequestAuth of(KeyRing ring, ReplayStore store) {
+        return builder(ring).replayStore(store).build();
+    }
+
+    /**
+     * {@return a server's verifier, with the {@linkplain Builder default settings}, whose ring can change} It can sign
+     * too.
+     *
+     * @param rings as for {@link #builder(Supplier)}
+     * @param store as for {@link Builder#replayStore}
+     */
+    public static RequestAuth of(Supplier<KeyRing> rings, ReplayStore store) {
+        return builder(rings).replayStore(store).build();
+    }
+
+    /**
      * {@return a builder with the default settings}
      *
-     * @param ring the secrets that clients and servers share
+     * @param ring the secrets that clients and servers share, {@linkplain KeyRing#forPurpose for} the service that is
+     *     called
+     * @throws IllegalArgumentException if the ring has no purpose
      */
     public static Builder builder(KeyRing ring) {
-        requireNonNull(ring, "ring");
+        requireNonNull(ring, "ring").requirePurpose();
         return new Builder(() -> ring);
     }
 
     /**
      * {@return a builder with the default settings, for a ring that can change}
      *
-     * @param rings is asked once for each request, from any thread; it should return a ring that it keeps, since making
-     *     one, even by {@link KeyRing#forPurpose}, costs far more than a request
+     * @param rings is asked once for each request, from any thread; it should return a ring that it keeps, as {@link
+     *     KeyRing#watch} does, since making one costs far more than a request; if that ring has no purpose, {@link
+     *     #sign} and {@link #verify} throw {@link IllegalArgumentException}
      */
     public static Builder builder(Supplier<KeyRing> rings) {
         return new Builder(requireNonNull(rings, "rings"));
@@ -122,6 +146,11 @@ public final class RequestAuth {
         return Exchange.ofClient(keys, Wire.encode(header), header);
     }
 
+    /** {@return whether this has a replay store, which {@link #verify} needs} A server asks as it is set up. */
+    public boolean canVerify() {
+        return guard != null;
+    }
+
     /**
      * {@return the server's side of the exchange, if the request is genuine, timely and new}
      *
@@ -129,6 +158,7 @@ public final class RequestAuth {
      * @param target the same text that the client signed, made from the request as it arrived
      * @param body the bytes as they arrived
      * @throws RefusedException if the request must not be served
+     * @throws IllegalStateException if this has no replay store
      */
     public Exchange verify(@Nullable String header, String target, byte[] body) throws RefusedException {
         // As in MacChannel, the throw is kept in a method small enough to be inlined where it is caught.
@@ -141,6 +171,11 @@ public final class RequestAuth {
 
     /** An {@link Exchange}, or the {@link Reason} that there is none. */
     private Object serve(@Nullable String headerText, String target, byte[] body) throws RefusedException {
+        if (guard == null) {
+            throw new IllegalStateException(
+                    "This RequestAuth has no replay store, so it can only sign. Use"
+                            + " RequestAuth.of(ring, ReplayStore.inMemory()) for one server, or a store that all servers share");
+        }
         byte[] text = Wire.utf8OrNull(requireNonNull(target, "target"));
         requireNonNull(body, "body");
         byte[] header = Wire.decode(headerText, HEADER_LENGTH, HEADER_LENGTH);
@@ -169,8 +204,6 @@ public final class RequestAuth {
 
     /** The settings of a {@link RequestAuth}. A client uses only the clock. A builder is for one thread. */
     public static final class Builder {
-        private static final int DEFAULT_CAPACITY = 1_000_000;
-
         private final Supplier<KeyRing> rings;
         private Lifetime maxAge = new Lifetime(Duration.ofSeconds(30), "maximum age");
         private InstantSource clock = InstantSource.system();
@@ -204,10 +237,9 @@ public final class RequestAuth {
         }
 
         /**
-         * Sets where accepted requests are remembered. The default is a new {@code ReplayStore.inMemory(1_000_000)}
-         * for each {@link #build}.
+         * Sets where accepted requests are remembered. There is no default, and without one nothing can be verified.
          *
-         * @param store the store
+         * @param store one that all of a service's servers share, or {@link ReplayStore#inMemory()} if it has only one
          * @return this builder
          */
         public Builder replayStore(ReplayStore store) {
@@ -215,7 +247,7 @@ public final class RequestAuth {
             return this;
         }
 
-        /** {@return a new signer and verifier with these settings} */
+        /** {@return a new signer with these settings, which also verifies if it has a store} */
         public RequestAuth build() {
             return new RequestAuth(this, Secrets.random(NONCE_LENGTH));
         }

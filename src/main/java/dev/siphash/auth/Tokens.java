@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>The <i>context</i> is any number of strings that the token is bound to but does not hold, such as its user's name.
- * It opens only with the same strings in the same order. Give each kind of token its own purpose.
+ * It opens only with the same strings in the same order.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
 public final class Tokens {
@@ -50,12 +50,12 @@ public final class Tokens {
     /**
      * {@return an issuer and opener of tokens, on the system's clock}
      *
-     * @param ring the secrets of those who issue and open them
+     * @param ring the secrets of those who issue and open them, {@linkplain KeyRing#forPurpose for} this kind of token
      * @param lifetime from 1 millisecond to 365,000 days; where the issuer's and the opener's differ, the shorter holds
-     * @throws IllegalArgumentException if the lifetime is out of range
+     * @throws IllegalArgumentException if the ring has no purpose, or the lifetime is out of range
      */
     public static Tokens of(KeyRing ring, Duration lifetime) {
-        requireNonNull(ring, "ring");
+        requireNonNull(ring, "ring").requirePurpose();
         return of(() -> ring, lifetime);
     }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.function.Executable;
 record Ends(MacChannel client, MacChannel server) {
     static final byte[] OLD = Keys.random(32, 1);
     static final byte[] NEW = Keys.random(32, 2);
-    static final KeyRing RING = KeyRing.of(1, OLD);
+    static final KeyRing RING = KeyRing.of(1, OLD).forSolePurpose();
     static final byte[] PAYLOAD = Keys.random(43, 3);
 
     static Ends of(Delivery delivery) throws BadMessageException {

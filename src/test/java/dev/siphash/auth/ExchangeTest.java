@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 class ExchangeTest {
     private static final byte[] BODY = "transfer 10".getBytes(UTF_8);
 
-    private final AtomicReference<KeyRing> ring = new AtomicReference<>(KeyRing.random());
+    private final AtomicReference<KeyRing> ring =
+            new AtomicReference<>(KeyRing.random().forSolePurpose());
     private final TestClock clock = new TestClock();
     private final RequestAuth auth = newAuth();
     private final Exchange call = auth.sign("POST /orders", BODY);
@@ -128,7 +129,10 @@ class ExchangeTest {
     }
 
     private RequestAuth newAuth() {
-        return RequestAuth.builder(ring::get).clock(clock).build();
+        return RequestAuth.builder(ring::get)
+                .clock(clock)
+                .replayStore(ReplayStore.inMemory())
+                .build();
     }
 
     private static Exchange serve(RequestAuth server, Exchange call) throws RefusedException {

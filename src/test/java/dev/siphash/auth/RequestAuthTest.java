@@ -42,11 +42,14 @@ class RequestAuthTest {
     private static final long AGE = 30_000;
 
     private final TestClock clock = new TestClock();
-    private RequestAuth server = RequestAuth.builder(RING).clock(clock).build();
+    private RequestAuth server = RequestAuth.builder(RING)
+            .clock(clock)
+            .replayStore(ReplayStore.inMemory())
+            .build();
 
     @Test
     void theDefaultsServeARequestOnce() throws RefusedException {
-        server = RequestAuth.of(RING);
+        server = RequestAuth.of(RING, ReplayStore.inMemory());
         String header = RequestAuth.of(() -> RING).sign(TARGET, PAYLOAD).header();
         assertTrue(header.matches("[\\w-]{60}"), header);
         verify(header);
@@ -92,7 +95,7 @@ class RequestAuthTest {
     void aRequestIsNotTurnedBackOnItsSenderIfEachDirectionHasAPurpose() {
         String header =
                 RequestAuth.of(RING.forPurpose("a to b")).sign(TARGET, PAYLOAD).header();
-        server = RequestAuth.of(RING.forPurpose("b to a"));
+        server = RequestAuth.of(RING.forPurpose("b to a"), ReplayStore.inMemory());
         assertRefused(WRONG_TAG, () -> verify(header));
     }
 
@@ -118,12 +121,12 @@ class RequestAuthTest {
     }
 
     @Test
-    void aRestartRefusesEarlierRequestsUnlessTheStoreOutlivesIt() throws RefusedException {
+    void aRestartRefusesEarlierRequests() throws RefusedException {
         String header = signedAt(clock.millis++);
         useStore(ReplayStore.inMemory(10));
-        assertRefused(EXPIRED, () -> verify(header));
+        assertRefused(UNAVAILABLE, () -> verify(header));
         useStore((id, now, until) -> true);
-        verify(header);
+        assertRefused(UNAVAILABLE, () -> verify(header));
     }
 
     @ParameterizedTest
@@ -135,7 +138,7 @@ class RequestAuthTest {
         clock.millis += 3 * AGE;
         verify(signedAt(clock.millis));
         clock.millis = START;
-        assertRefused(EXPIRED, () -> verify(header));
+        assertRefused(UNAVAILABLE, () -> verify(header));
     }
 
     @Test
@@ -145,7 +148,7 @@ class RequestAuthTest {
         clock.millis += 3 * AGE;
         useStore(ReplayStore.inMemory(10));
         clock.millis = START;
-        assertRefused(EXPIRED, () -> verify(header));
+        assertRefused(UNAVAILABLE, () -> verify(header));
     }
 
     @Test
@@ -160,7 +163,9 @@ class RequestAuthTest {
     @Test
     void aStoreIsToldTheTimeAndWhenTheRequestDies() throws RefusedException {
         List<Object> told = new ArrayList<>();
+        clock.millis -= AGE;
         useStore((id, now, until) -> told.addAll(List.of(id.length, now, until)));
+        clock.millis += AGE;
         verify(signedAt(START - AGE));
         assertEquals(List.of(16, Instant.ofEpochMilli(START), Instant.ofEpochMilli(START + 1)), told);
     }
@@ -202,7 +207,10 @@ class RequestAuthTest {
     @Test
     void rotationRefusesOnlyARetiredSecret() throws RefusedException {
         AtomicReference<KeyRing> ring = new AtomicReference<>(RING);
-        server = RequestAuth.builder(ring::get).clock(clock).build();
+        server = RequestAuth.builder(ring::get)
+                .clock(clock)
+                .replayStore(ReplayStore.inMemory())
+                .build();
         String served = signedAt(START);
         verify(served);
         ring.set(RING.with(2, NEW).withCurrent(2));

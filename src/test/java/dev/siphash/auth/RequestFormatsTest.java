@@ -39,7 +39,7 @@ class RequestFormatsTest {
                 .lines()
                 .map(line -> line.replace("\"", "").split(" += "))
                 .forEach(row -> vectors.put(row[0], row[1]));
-        ring = KeyRing.parse(vectors.get("ring"));
+        ring = KeyRing.parse(vectors.get("ring")).forSolePurpose();
         message = bytes("message");
         clock.millis = Long.parseLong(vectors.get("date"));
     }
@@ -119,6 +119,7 @@ class RequestFormatsTest {
     }
 
     private RequestAuth auth(KeyRing keys, String nonce) {
-        return new RequestAuth(RequestAuth.builder(keys).clock(clock), bytes(nonce));
+        return new RequestAuth(
+                RequestAuth.builder(keys).clock(clock).replayStore(ReplayStore.inMemory()), bytes(nonce));
     }
 }

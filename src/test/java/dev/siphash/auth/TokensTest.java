@@ -100,7 +100,7 @@ class TokensTest {
     void anotherPurposeOrUseIsRefused() {
         assertRefused(
                 WRONG_TAG, () -> Tokens.of(RING.forPurpose("cookie"), MINUTE).open(tokens.issue(PAYLOAD)));
-        RequestAuth auth = RequestAuth.of(RING);
+        RequestAuth auth = RequestAuth.of(RING, ReplayStore.inMemory());
         assertRefused(WRONG_TAG, () -> tokens.open(auth.sign("", new byte[0]).header()));
         assertRefused(WRONG_TAG, () -> auth.verify(tokens.issue(new byte[8]), "", new byte[0]));
     }

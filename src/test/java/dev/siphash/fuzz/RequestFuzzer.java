@@ -33,7 +33,8 @@ public final class RequestFuzzer {
 
     private record Stage(KeyRing ring, int current, Set<Integer> ids) {}
 
-    private static final KeyRing BOTH = KeyRing.of(1, Keys.random(16, 1)).with(2, Keys.random(16, 2));
+    private static final KeyRing BOTH =
+            KeyRing.of(1, Keys.random(16, 1)).with(2, Keys.random(16, 2)).forPurpose("orders");
     private static final List<Stage> ROTATION = List.of(
             new Stage(BOTH.without(2), 1, Set.of(1)),
             new Stage(BOTH, 1, Set.of(1, 2)),
@@ -131,7 +132,7 @@ public final class RequestFuzzer {
         } catch (RefusedException refusal) {
             // After the clock has stepped back, what was once too old may have been forgotten.
             boolean wasOnceTooOld = request.date() + MAX_AGE < latestNow;
-            if (!(wasOnceTooOld && refusal.reason() == Reason.EXPIRED)) {
+            if (!(wasOnceTooOld && refusal.reason() == Reason.UNAVAILABLE)) {
                 assertEquals(expected(request), refusal.reason());
             }
             return;
@@ -150,8 +151,11 @@ public final class RequestFuzzer {
         if (request.date() > now + MAX_AGE) {
             return Reason.NOT_YET_VALID;
         }
-        if (request.date() < now - MAX_AGE || (inMemory && request.date() < startedAt)) {
+        if (request.date() < now - MAX_AGE) {
             return Reason.EXPIRED;
+        }
+        if (request.date() < startedAt) {
+            return Reason.UNAVAILABLE;
         }
         if (accepted.contains(request)) {
             return Reason.REPLAYED;

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /** A token must open only with the text and the context that it was issued with, and only in its lifetime. */
 public final class TokenFuzzer {
-    private static final KeyRing RING = KeyRing.of(1, Keys.random(16, 1)).with(2, Keys.random(16, 2));
+    private static final KeyRing RING =
+            KeyRing.of(1, Keys.random(16, 1)).with(2, Keys.random(16, 2)).forPurpose("links");
     private static final Set<Reason> FORGED = Set.of(Reason.MALFORMED, Reason.UNKNOWN_KEY, Reason.WRONG_TAG);
 
     private TokenFuzzer() {}

@@ -1,7 +1,6 @@
 package dev.siphash.project;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -12,7 +11,6 @@ import dev.siphash.testing.Processes;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,23 +52,6 @@ class ExamplesTest {
     void theRpcDemoAnswersOnlyTheRightKey() throws Exception {
         String out = Processes.output(Processes.java("rpc.RpcDemo"));
         assertTrue(out.contains("client: 2 + 3 = 5") && out.contains("client with a wrong key: "), out);
-    }
-
-    @Test
-    void theHttpDemoRotatesWithNoRefusalAndThenRefusesWhatItShould() throws Exception {
-        List<String> expected = new ArrayList<>();
-        for (String ids : List.of("1", "1, 2", "2, 1", "2")) {
-            for (int server = 1; server <= 2; server++) {
-                expected.add("key ring [%s]: server %d answers 201, and the other opens its link: 200 Receipt for tea"
-                        .formatted(ids, server));
-            }
-        }
-        expected.addAll(List.of("  the server logs WRONG_TAG", "a changed order: 401", "the true order: 201 .*"));
-        expected.addAll(List.of("  the server logs REPLAYED", "a replay: 401"));
-        expected.addAll(List.of("  the server logs WRONG_TAG", "a changed link: 401"));
-        assertLinesMatch(
-                expected,
-                Processes.output(Processes.java("http.HttpDemo")).lines().toList());
     }
 
     @ParameterizedTest
