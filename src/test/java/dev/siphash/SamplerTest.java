@@ -24,7 +24,7 @@ class SamplerTest {
 
     private final Sampler sampler = Sampler.of(Keys.PAPER, "a");
 
-    /** Worked out from the specification in docs/sampling.md, with OpenSSL's SipHash. They may never change. */
+    /** Worked out from the specification in docs/formats.md, with OpenSSL's SipHash. They may never change. */
     @ParameterizedTest
     @CsvSource({
         "'new-checkout', 42, 1639348654880121, 6601804138922568, 830, 534163540",
