@@ -40,10 +40,10 @@ class SimdTest {
     }
 
     @Test
-    void hashesUnderASecurityManager() throws Exception {
+    void staysScalarWhereASecurityManagerStopsTheVectorApi() throws Exception {
         assumeTrue(Runtime.version().feature() < 24);
-        String out = Processes.output(Processes.java("-Djava.security.manager", SimdTest.class.getName()));
-        assertTrue(out.contains("scalar"), out);
+        String out = Processes.output(Processes.java(FLAG, "-Djava.security.manager", SimdTest.class.getName()));
+        assertTrue(out.contains("scalar for HighwayHash: this JVM's Vector API cannot run the loop"), out);
     }
 
     @Test
