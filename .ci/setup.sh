@@ -32,18 +32,10 @@ mvn() { command mvn --batch-mode --no-transfer-progress "$@"; }
 
 public_packages() { sed -n 's/ *exports \(.*\);/\1/p' src/main/java/module-info.java; }
 
-# Takes a program of .ci/programs and two class paths. Each stores its values, and the other must accept them.
-read_each_other() {
-  local shelf
-  shelf=$(mktemp -d -p "$scratch")
-  "$JDK17/bin/java" -cp "$2" "$1" write "$shelf/first"
-  "$JDK25/bin/java" -cp "$3" "$1" read "$shelf/first"
-  "$JDK17/bin/java" -cp "$3" "$1" write "$shelf/second"
-  "$JDK17/bin/java" -cp "$2" "$1" read "$shelf/second"
-}
+javac17() { "$JDK17/bin/javac" -J-XX:TieredStopAtLevel=1 "$@"; }
 
 packages=(openssl g++ libsodium-dev libhighwayhash-dev fontconfig fonts-dejavu-core unzip gnupg python3
-  python3-grpcio redis-server)
+  python3-grpcio redis-server nginx-light)
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != ${#packages[@]} ]; then
   step "Installing ${packages[*]}"
   as_root=()

@@ -1,9 +1,19 @@
 # Sourced by run. Programs still work when ProGuard or R8 has been through them and the library, with the jar's rules.
 
 shrink=$(mktemp -d -p "$scratch")
-"$JDK17/bin/javac" -cp "$jar" -d "$shrink/classes" .ci/programs/*.java
+javac17 -cp "$jar" -d "$shrink/classes" .ci/programs/*.java .ci/programs/after/*.java
 "$JDK17/bin/jar" -cf "$shrink/programs.jar" -C "$shrink/classes" .
 unzip -p "$jar" 'META-INF/proguard/*' >"$shrink/library.pro"
+
+# Takes a program of .ci/programs and two class paths. Each stores its values, and the other must accept them.
+read_each_other() {
+  local shelf
+  shelf=$(mktemp -d -p "$scratch")
+  "$JDK17/bin/java" -cp "$2" "$1" write "$shelf/first"
+  "$JDK25/bin/java" -cp "$3" "$1" read "$shelf/first"
+  "$JDK17/bin/java" -cp "$3" "$1" write "$shelf/second"
+  "$JDK17/bin/java" -cp "$2" "$1" read "$shelf/second"
+}
 
 # Each takes the program's own rules and the jar to write.
 with_ProGuard() {

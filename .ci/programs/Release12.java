@@ -20,7 +20,7 @@ import java.util.Set;
 /** Adds what release 1.2 brought: signed requests, tokens, many tags at once, and tables for any key. */
 public final class Release12 {
     private static final byte[] BODY = {1, -2, 3};
-    private static final KeyRing RING = KeyRing.parse("7:AAECAwQFBgcICQoLDA0ODw==");
+    private static final KeyRing RING = Upgrade.ring(KeyRing.parse("7:AAECAwQFBgcICQoLDA0ODw=="));
     private static final InstantSource CLOCK = InstantSource.fixed(Instant.parse("2027-01-01T00:00:00Z"));
 
     /** The library knows nothing of this class, and its values all collide. */
@@ -81,7 +81,7 @@ public final class Release12 {
         set.addAll(keys);
         Set<Object> stored = shelf.serialized("any-key set", set);
         try {
-            for (int id = 0; id < 300; id++) {
+            for (int id = 0; id < 1100; id++) {
                 stored.add(new StoredClash(id));
             }
             Shelf.check(false, "the stored set lost its limit");
@@ -92,7 +92,7 @@ public final class Release12 {
     }
 
     private static void requests(Shelf shelf) throws Exception {
-        RequestAuth auth = RequestAuth.builder(RING).clock(CLOCK).build();
+        RequestAuth auth = Upgrade.server(RequestAuth.builder(RING)).clock(CLOCK).build();
         String header = shelf.stored("header", auth.sign("POST /orders", BODY).header());
         auth.verify(header, "POST /orders", BODY);
         try {
