@@ -24,15 +24,12 @@
     <vector.werror/>
     <!-- What mvn jmh:benchmark does, unless the command line says otherwise. -->
     <jmh.benchmarks>ArrayBenchmark.(sip24|sip13|wide24|guava|whitfin|murmur32|murmur128|hmac)$</jmh.benchmarks>
-    <jmh.bm>avgt</jmh.bm>
-    <jmh.tu>ns</jmh.tu>
     <jmh.f>2</jmh.f>
     <jmh.wi>5</jmh.wi>
     <jmh.w>200ms</jmh.w>
     <jmh.i>5</jmh.i>
     <jmh.r>200ms</jmh.r>
     <jmh.foe>true</jmh.foe>
-    <jmh.jvmArgsPrepend>-Xms96m -XX:+AlwaysPreTouch</jmh.jvmArgsPrepend>
   </properties>
 
   <dependencies>
@@ -156,12 +153,6 @@
       <version>1.7.8</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
-      <version>8.0.2</version>
-      <scope>test</scope>
-    </dependency>
     <!-- Last, because its signed jar is slow to open, and every benchmark starts a JVM on this class path. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -217,11 +208,6 @@
           <testIncludes>
             <include>dev/siphash/bench/*.java</include>
           </testIncludes>
-          <!-- The plugin compiles the benchmarks inside the library's module, which reads only java.base. -->
-          <compilerArgs>
-            <arg>--add-modules=java.management</arg>
-            <arg>--add-reads=dev.siphash=java.management</arg>
-          </compilerArgs>
           <generatedTestSourcesDirectory>${project.build.directory}/jmh-plugin-sources</generatedTestSourcesDirectory>
           <!-- From JDK 23 a processor runs only if it is asked for, and with none the plugin finds nothing to run. -->
           <annotationProcessors>
@@ -280,13 +266,6 @@
             <configuration>
               <classpathScope>test</classpathScope>
               <commandlineArgs>-cp %classpath netty.NettyDemo</commandlineArgs>
-            </configuration>
-          </execution>
-          <execution>
-            <id>http</id>
-            <configuration>
-              <classpathScope>test</classpathScope>
-              <commandlineArgs>-cp %classpath http.HttpDemo</commandlineArgs>
             </configuration>
           </execution>
         </executions>
@@ -402,17 +381,12 @@
       </build>
     </profile>
 
+    <!-- Adds to the parent's profile of this name. -->
     <profile>
       <id>jmh</id>
       <properties>
-        <!-- A suite or a pattern of benchmark names, then any JMH options. See docs/benchmarks.md. -->
-        <bench>headline</bench>
-        <test.output>jmh-classes</test.output>
-        <skipTests>true</skipTests>
-        <jacoco.skip>true</jacoco.skip>
-        <maven.javadoc.skip>true</maven.javadoc.skip>
-        <spotless.check.skip>true</spotless.check.skip>
-        <checkstyle.skip>true</checkstyle.skip>
+        <!-- What mvn -Pjmh verify passes to JMH. -->
+        <bench>ArrayBenchmark</bench>
       </properties>
       <dependencies>
         <dependency>
@@ -437,22 +411,16 @@
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
+            <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
-                <id>default-testCompile</id>
+                <id>jmh-jars</id>
                 <configuration>
-                  <compileSourceRoots combine.self="override">
-                    <root>${project.basedir}/src/jmh/java</root>
-                  </compileSourceRoots>
-                  <generatedTestSourcesDirectory>${project.build.directory}/jmh-sources</generatedTestSourcesDirectory>
-                  <annotationProcessorPaths combine.self="override">
-                    <path>
-                      <groupId>org.openjdk.jmh</groupId>
-                      <artifactId>jmh-generator-annprocess</artifactId>
-                      <version>${jmh.version}</version>
-                    </path>
-                  </annotationProcessorPaths>
+                  <!-- Only these, since every fork opens the class path. -->
+                  <includeArtifactIds>
+                    jmh-core,jopt-simple,commons-math3,guava,failureaccess,hash4j,siphash,fastutil-core,bcprov-jdk18on,
+                    jol-core,gson,jfreechart,org.jfree.svg
+                  </includeArtifactIds>
                 </configuration>
               </execution>
             </executions>
@@ -469,13 +437,7 @@
                 </goals>
                 <configuration>
                   <classpathScope>test</classpathScope>
-                  <arguments>
-                    <argument>-Djava.awt.headless=true</argument>
-                    <argument>-cp</argument>
-                    <classpath/>
-                    <argument>dev.siphash.bench.run.Main</argument>
-                    <argument>${bench}</argument>
-                  </arguments>
+                  <commandlineArgs>-cp %classpath org.openjdk.jmh.Main -foe true ${bench}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

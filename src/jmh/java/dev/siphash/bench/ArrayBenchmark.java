@@ -11,13 +11,10 @@ import java.security.MessageDigest;
 import javax.crypto.Mac;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 
 /** One array of a fixed size, again and again, through each library in its fastest form. */
-@State(Scope.Thread)
-public class ArrayBenchmark {
+public class ArrayBenchmark extends Timed {
     @Param({"32", "512", "2048"})
     public int size;
 
@@ -46,75 +43,63 @@ public class ArrayBenchmark {
     }
 
     @Benchmark
-    @Label(value = "SipHash-2-4, this library", row = 1, versus = "Native.sodium24")
     public long sip24() {
         return sip24.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipHash-1-3, this library", row = 8)
     public long sip13() {
         return sip13.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipHash-2-4, Guava", row = 4)
     public long guava() {
         return guava.hashBytes(message).asLong();
     }
 
     @Benchmark
-    @Label(value = "SipHash-2-4, Bouncy Castle", row = 5)
     public long bouncyCastle(BouncyCastle peer) {
         peer.sipHash.update(message, 0, message.length);
         return peer.sipHash.doFinal();
     }
 
     @Benchmark
-    @Label(value = "SipHash-2-4, io.whitfin:siphash", row = 3)
     public long whitfin() {
         return whitfin.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipHash128-2-4, this library", row = 6, versus = "Native.sodium128")
     public byte[] wide24() {
         wide24.tag(message, 0, size, tag, 0);
         return tag;
     }
 
     @Benchmark
-    @Label(value = "Murmur3 of 32 bits, Guava; does not stop flooding", row = 12)
     public int murmur32() {
         return murmur32.hashBytes(message).asInt();
     }
 
     @Benchmark
-    @Label(value = "Murmur3 of 128 bits, Guava; does not stop flooding", row = 13)
     public long murmur128() {
         return murmur128.hashBytes(message).asLong();
     }
 
     @Benchmark
-    @Label(value = "rapidhash 3, hash4j; not cryptographic", row = 14)
     public long hash4j() {
         return hash4j.hashBytesToLong(message);
     }
 
     @Benchmark
-    @Label(value = "HmacSHA256, the JDK", row = 9)
     public byte[] hmac() {
         return hmac.doFinal(message);
     }
 
     @Benchmark
-    @Label(value = "SHA-256, the JDK; has no key", row = 10)
     public byte[] sha256() throws GeneralSecurityException {
         return digest(sha256);
     }
 
     @Benchmark
-    @Label(value = "SHA3-256, the JDK; has no key", row = 11)
     public byte[] sha3() throws GeneralSecurityException {
         return digest(sha3);
     }

@@ -1,10 +1,7 @@
 package dev.siphash.bench;
 
-import java.security.GeneralSecurityException;
-import javax.crypto.Mac;
 import org.bouncycastle.crypto.macs.SipHash;
 import org.bouncycastle.crypto.params.KeyParameter;
-import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -24,23 +21,5 @@ public class BouncyCastle {
     public void check() {
         sipHash.update(MESSAGE, 0, MESSAGE.length);
         Inputs.requireEqual(Inputs.sipKey().hash(MESSAGE), sipHash.doFinal());
-    }
-
-    @State(Scope.Thread)
-    public static class Provided {
-        final Mac mac;
-
-        public Provided() {
-            try {
-                mac = Inputs.keyed(Mac.getInstance("SIPHASH128-2-4", new BouncyCastleProvider()));
-            } catch (GeneralSecurityException e) {
-                throw new IllegalStateException(e);
-            }
-        }
-
-        @Setup
-        public void check() {
-            Inputs.requireEqual(Inputs.sipKey().withTagBits(128).tag(MESSAGE), mac.doFinal(MESSAGE));
-        }
     }
 }

@@ -7,19 +7,14 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** A map of steady size, whose eldest string goes when a new one comes. Times are for one key. */
-@State(Scope.Thread)
-@Measurement(iterations = 40)
 @OperationsPerInvocation(CacheBenchmark.USES)
-public class CacheBenchmark {
+public class CacheBenchmark extends Timed {
     static final int USES = 256;
 
     private static final int SEQUENCE = 1 << 17;
@@ -83,13 +78,11 @@ public class CacheBenchmark {
     }
 
     @Benchmark
-    @Label(value = "an LRU cache, half hits", row = 1)
     public void lru() {
         useNext(atRandom);
     }
 
     @Benchmark
-    @Label(value = "a queue of new keys", row = 2)
     public void queue() {
         useNext(inTurn);
     }

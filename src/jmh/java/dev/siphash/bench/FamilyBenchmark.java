@@ -6,14 +6,11 @@ import dev.siphash.SipHashKey;
 import dev.siphash.SipTreeHashKey;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 
 /** The other families on their scalar kernels. */
-@State(Scope.Thread)
-public class FamilyBenchmark {
-    @Param({"32", "2048"})
+public class FamilyBenchmark extends Timed {
+    @Param({"32", "16384"})
     public int size;
 
     private final HighwayHashKey highway = HighwayHashKey.of(Inputs.bytes(32));
@@ -30,37 +27,31 @@ public class FamilyBenchmark {
     }
 
     @Benchmark
-    @Label(value = "SipHash-2-4", row = 1)
     public long sip24() {
         return sip24.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipHash-4-8", row = 2)
     public long sip48() {
         return sip48.hash(message);
     }
 
     @Benchmark
-    @Label(value = "HalfSipHash-2-4", row = 2)
     public long half() {
         return half.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipTreeHash-2-4", row = 6)
     public long tree24() {
         return tree24.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipTreeHash-1-3", row = 8)
     public long tree13() {
         return tree13.hash(message);
     }
 
     @Benchmark
-    @Label(value = "HighwayHash", row = 3)
     public long highway() {
         return highway.hash(message);
     }

@@ -1,46 +1,61 @@
 package dev.siphash.bench;
 
+import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.annotations.TearDown;
 
-/** Filling a map with records that all have one hashCode. Times are for the whole map. */
-@State(Scope.Thread)
-@Warmup(iterations = 1)
-@Measurement(iterations = 3)
-public class FloodBenchmark {
-    private static final long WARM_UP_NANOS = 300_000_000L;
+/** Keys that all have one hashCode. Times are for all the keys. */
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+public class FloodBenchmark extends Timed {
+    /** Also colliding-route, a flat record with text, and colliding-file, a Comparable class. */
+    @Param({"colliding-record", "colliding-string"})
+    public String keys;
 
-    @Param({"1000", "4000", "32000"})
+    @Param({"500", "4000"})
     public int entries;
 
-    @Param({"SipHashMap", "HashMap", "ConcurrentSipHashMap", "ConcurrentHashMap"})
+    /** Any name in {@link Maps#factory}. */
+    @Param({"SipHashMap", "HashMap"})
     public String map;
 
-    private Object[] keys;
+    private Object[] stored;
+    private Object[] copies;
+    private Map<Object, Object> flooded;
 
-    /** Warms up on small floods, as a large one can take so long that it is run only once. */
     @Setup
     public void setUp() {
-        keys = Maps.keys("colliding", 300);
-        for (long end = System.nanoTime() + WARM_UP_NANOS; System.nanoTime() < end; ) {
-            fill();
-        }
-        keys = Maps.keys("colliding", entries);
+        stored = Maps.keys(keys, entries);
+        copies = Maps.keys(keys, entries);
+        Inputs.requireEqual(
+                1L, Arrays.stream(stored).mapToInt(Object::hashCode).distinct().count());
+        flooded = fill();
+    }
+
+    @TearDown
+    public void check() {
+        Inputs.requireEqual(entries, get());
     }
 
     @Benchmark
-    @Label("fill with colliding records")
-    public Object fill() {
-        Map<Object, Object> flooded = Maps.factory(map, "colliding").get();
-        for (Object key : keys) {
-            flooded.put(key, key);
+    public Map<Object, Object> fill() {
+        Map<Object, Object> growing = Maps.factory(map).get();
+        for (Object key : stored) {
+            growing.put(key, Boolean.TRUE);
         }
-        return flooded;
+        return growing;
+    }
+
+    @Benchmark
+    public int get() {
+        int found = 0;
+        for (Object key : copies) {
+            found += flooded.get(key) == null ? 0 : 1;
+        }
+        return found;
     }
 }

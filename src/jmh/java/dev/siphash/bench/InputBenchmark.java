@@ -5,14 +5,11 @@ import dev.siphash.SipHashKey;
 import java.nio.ByteBuffer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** SipHash-2-4 of the same bytes in each form. */
-@State(Scope.Thread)
-public class InputBenchmark {
+public class InputBenchmark extends Timed {
     @Param({"32", "16384"})
     public int size;
 
@@ -41,31 +38,26 @@ public class InputBenchmark {
     }
 
     @Benchmark
-    @Label(value = "an array", row = 1)
     public long array() {
         return key.hash(message);
     }
 
     @Benchmark
-    @Label(value = "a direct buffer", row = 2)
     public long direct() {
         return key.hash(direct);
     }
 
     @Benchmark
-    @Label(value = "a read-only heap buffer", row = 3)
     public long readOnly() {
         return key.hash(heap);
     }
 
     @Benchmark
-    @Label(value = "a Hasher, in pieces of 16 B", row = 4)
     public long smallPieces() {
         return stream(16);
     }
 
     @Benchmark
-    @Label(value = "a Hasher, in pieces of 4 KiB", row = 5)
     public long largePieces() {
         return stream(4096);
     }

@@ -9,21 +9,37 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.PrimitiveIterator;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** The secrets and messages of every benchmark. The native program uses the same ones. */
-public final class Inputs {
+final class Inputs {
     private Inputs() {}
 
-    /** Covers every byte value. None of the hashes has timing that depends on the bytes. */
-    public static byte[] bytes(int length) {
+    /** Numbers that look random and are never negative, from Knuth's generator, which is two lines in C too. */
+    static PrimitiveIterator.OfInt numbers() {
+        return LongStream.iterate(1, Inputs::step)
+                .skip(1)
+                .mapToInt(state -> (int) (state >>> 33))
+                .iterator();
+    }
+
+    /** The low bytes of {@link #numbers}. */
+    static byte[] bytes(int length) {
         byte[] bytes = new byte[length];
+        long state = 1;
         for (int i = 0; i < length; i++) {
-            bytes[i] = (byte) (i * 167 + 13);
+            state = step(state);
+            bytes[i] = (byte) (state >>> 33);
         }
         return bytes;
+    }
+
+    private static long step(long state) {
+        return state * 6364136223846793005L + 1442695040888963407L;
     }
 
     static SipHashKey sipKey() {
@@ -40,11 +56,10 @@ public final class Inputs {
         return mac;
     }
 
-    /** For a set-up method: stops the run unless contenders for one function give one answer. */
+    /** Stops the run unless contenders for one function give one answer. */
     static void requireEqual(Object first, Object... others) {
         if (!Arrays.stream(others).allMatch(other -> Objects.deepEquals(first, other))) {
-            throw new IllegalStateException(
-                    "Contenders disagree: " + Arrays.deepToString(new Object[] {first, others}));
+            throw new IllegalStateException("The contenders give different answers");
         }
     }
 

@@ -5,14 +5,11 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** SipHash-2-4 of each long in an array. Times are for the whole array. */
-@State(Scope.Thread)
-public class LongsBenchmark {
+public class LongsBenchmark extends Timed {
     @Param({"1024", "3"})
     public int count;
 
@@ -32,7 +29,6 @@ public class LongsBenchmark {
     }
 
     @Benchmark
-    @Label(value = "a loop", row = 1)
     public long[] loop() {
         for (int i = 0; i < in.length; i++) {
             out[i] = key.hashLong(in[i]);
@@ -41,7 +37,6 @@ public class LongsBenchmark {
     }
 
     @Benchmark
-    @Label(value = "hashLongs", row = 2, versus = "loop")
     public long[] hashLongs() {
         key.hashLongs(in, out);
         return out;

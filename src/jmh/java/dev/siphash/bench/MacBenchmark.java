@@ -11,16 +11,11 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** Tagging and verifying one message with a 128-bit or longer tag. */
-@State(Scope.Thread)
-@Warmup(iterations = 12)
-public class MacBenchmark {
-    @Param({"43", "256", "1500"})
+public class MacBenchmark extends Timed {
+    @Param({"43", "1500"})
     public int size;
 
     private final SipHashKey key = Inputs.sipKey().withTagBits(128);
@@ -49,45 +44,33 @@ public class MacBenchmark {
     }
 
     @Benchmark
-    @Label(value = "tag", row = 1)
     public byte[] tag() {
         key.tag(message, 0, size, out, 0);
         return out;
     }
 
     @Benchmark
-    @Label(value = "tag of a direct buffer", row = 2)
     public ByteBuffer tagDirect() {
         key.tag(direct, directOut.clear());
         return directOut;
     }
 
     @Benchmark
-    @Label(value = "verify", row = 3)
     public boolean verify() {
         return key.verify(message, tag);
     }
 
     @Benchmark
-    @Label(value = "SipHash128-2-4 as a Mac, this library", row = 4)
     public byte[] mac() {
         return ours.doFinal(message);
     }
 
     @Benchmark
-    @Label(value = "SipHash128-2-4 as a Mac, Bouncy Castle", row = 5)
-    public byte[] bouncyCastle(BouncyCastle.Provided peer) {
-        return peer.mac.doFinal(message);
-    }
-
-    @Benchmark
-    @Label(value = "HmacSHA256, the JDK", row = 6)
     public byte[] hmac() {
         return hmac.doFinal(message);
     }
 
     @Benchmark
-    @Label(value = "AES-GMAC, the JDK", row = 7)
     public byte[] gmacTag() throws GeneralSecurityException {
         // GMAC needs a new nonce for each message, and the JDK takes one only through init.
         nonce.putLong(0, nonce.getLong(0) + 1);

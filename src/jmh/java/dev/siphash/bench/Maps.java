@@ -4,14 +4,14 @@ import dev.siphash.Funnel;
 import dev.siphash.collect.ConcurrentSipHashMap;
 import dev.siphash.collect.SipHashMap;
 import it.unimi.dsi.fastutil.objects.Object2ObjectOpenHashMap;
-import java.time.LocalDate;
+import java.io.File;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
@@ -24,16 +24,7 @@ public final class Maps {
             .addFields(Money.class, money -> money.amount, money -> money.currency)
             .build();
 
-    /** Comparable for TreeMap's sake. */
-    record Route(String host, int port) implements Comparable<Route> {
-        @Override
-        public int compareTo(Route other) {
-            int byHost = host.compareTo(other.host);
-            return byHost != 0 ? byHost : Integer.compare(port, other.port);
-        }
-    }
-
-    private record Booking(String guest, LocalDate day) {}
+    private record Route(String host, int port) {}
 
     /** Not Comparable, like most records, so the JDK's maps cannot order those that collide. */
     private record Cell(int x, int y) {}
@@ -61,35 +52,15 @@ public final class Maps {
 
     private Maps() {}
 
-    /** Those that one of our maps is compared with, if they are run. */
-    public static List<String> rivals(String map) {
-        if (map.equals("ConcurrentSipHashMap")) {
-            return List.of("ConcurrentHashMap");
-        }
-        boolean isOurs = map.equals("SipHashMap") || map.startsWith("forAnyKey");
-        return isOurs ? List.of("HashMap", "LinkedHashMap", "TreeMap", "fastutil") : List.of();
-    }
-
-    /**
-     * Sizes from 0.71 to 1.41 times {@code middle}, even in the logarithm. Tables double as they grow, so any one size
-     * would favour the table that it happens to fill.
-     */
-    public static int[] octave(int middle, int count) {
-        return IntStream.range(0, count)
-                .map(step -> (int) Math.round(middle * Math.pow(2, (step + 0.5) / count - 0.5)))
-                .toArray();
-    }
-
-    public static Supplier<Map<Object, Object>> factory(String name, String kindOfKey) {
-        Funnel<Object> funnel = kindOfKey.equals("registered") ? WITH_MONEY : Funnel.standard();
+    public static Supplier<Map<Object, Object>> factory(String name) {
         return switch (name) {
-            case "SipHashMap" -> () -> new SipHashMap<>(funnel);
-            case "forAnyKey" -> () -> SipHashMap.forAnyKey();
-            case "forAnyKey(funnel)" -> () -> SipHashMap.forAnyKey(WITH_MONEY);
-            case "ConcurrentSipHashMap" -> () -> new ConcurrentSipHashMap<>(funnel);
+            case "SipHashMap" -> SipHashMap::new;
+            case "forAnyKey" -> SipHashMap::forAnyKey;
+            case "strict" -> () -> new SipHashMap<>(Funnel.standard());
+            case "addFields" -> () -> new SipHashMap<>(WITH_MONEY);
+            case "ConcurrentSipHashMap" -> ConcurrentSipHashMap::new;
             case "HashMap" -> HashMap::new;
             case "LinkedHashMap" -> LinkedHashMap::new;
-            case "TreeMap" -> TreeMap::new;
             case "fastutil" -> Object2ObjectOpenHashMap::new;
             case "ConcurrentHashMap" -> ConcurrentHashMap::new;
             default -> throw new IllegalArgumentException("Unknown map: " + name);
@@ -99,18 +70,29 @@ public final class Maps {
     /** Distinct keys. Each call makes equal ones, in new objects. */
     public static Object[] keys(String kind, int count) {
         SplittableRandom random = new SplittableRandom(1);
-        String[] words = Inputs.words(kind.matches("string|record|dated|list") ? count : 0);
+        String[] words = Inputs.words(kind.matches("string|record|list") ? count : 0);
         IntFunction<Object> key = switch (kind) {
             case "string" -> i -> words[i];
             case "long" -> i -> random.nextLong();
             case "record" -> i -> new Route(words[i], random.nextInt(65536));
-            case "dated" -> i -> new Booking(words[i], LocalDate.ofEpochDay(20_000 + random.nextInt(1000)));
             case "list" -> i -> List.of(words[i], random.nextInt(65536));
-            case "class", "registered" -> i -> new Money(random.nextLong(), i % 3 == 0 ? "EUR" : "USD");
-            case "colliding" -> i -> new Cell(i, -31 * i); // The hashCode is 31 * x + y.
+            case "class" -> i -> new Money(random.nextLong(), i % 3 == 0 ? "EUR" : "USD");
+            case "colliding-record" -> i -> new Cell(i, -31 * i); // The hashCode is 31 * x + y.
+            case "colliding-string" -> Maps::collidingString;
+            case "colliding-route" -> i -> new Route(collidingString(i), 443);
+            case "colliding-file" -> i -> new File(collidingString(i));
             default -> throw new IllegalArgumentException("Unknown kind of key: " + kind);
         };
         return IntStream.range(0, count).mapToObj(key).toArray();
+    }
+
+    /** "Aa" and "BB" have one hashCode, and so have all strings of sixteen of them. */
+    private static String collidingString(int number) {
+        StringBuilder string = new StringBuilder();
+        for (int bit = 0; bit < 16; bit++) {
+            string.append((Objects.checkIndex(number, 1 << 16) >> bit & 1) == 0 ? "Aa" : "BB");
+        }
+        return string.toString();
     }
 
     /** HashMap shares its code with LinkedHashMap, and is faster in a JVM that never uses that. Programs use both. */
@@ -142,7 +124,7 @@ public final class Maps {
         for (int repeat = 0; repeat < 40; repeat++) {
             for (String name : List.of("SipHashMap", "HashMap", "ConcurrentSipHashMap", "ConcurrentHashMap")) {
                 for (Object[] keys : keysByType) {
-                    Map<Object, Object> map = factory(name, "any").get();
+                    Map<Object, Object> map = factory(name).get();
                     Arrays.stream(keys, 0, 100).forEach(key -> map.put(key, key));
                     Application.sink += Arrays.stream(keys)
                             .filter(key -> map.get(key) != null)

@@ -1,13 +1,15 @@
 package dev.siphash.bench;
 
-import dev.siphash.auth.Exchange;
 import dev.siphash.auth.KeyRing;
 import dev.siphash.auth.RefusedException;
+import dev.siphash.auth.ReplayStore;
 import dev.siphash.auth.RequestAuth;
-import java.security.GeneralSecurityException;
+import dev.siphash.auth.Tokens;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import javax.crypto.Mac;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -18,28 +20,29 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/**
- * Signed requests with 43 bytes of body. A request is accepted only once, so those to verify are signed in batches
- * between invocations, off the clock.
- */
-@Warmup(iterations = 12)
-public class RequestBenchmark {
-    static final int BATCH = 128;
+/** Signed requests and tokens, with 43 bytes of body. */
+@Warmup(iterations = 10, time = 100, timeUnit = TimeUnit.MILLISECONDS)
+public class RequestBenchmark extends Timed {
+    static final KeyRing RING = KeyRing.of(1, Inputs.bytes(32)).forPurpose("orders");
 
-    private static final long MAX_AGE_MILLIS = 30_000;
+    private static final int BATCH = 128;
     private static final String TARGET = "POST /orders";
-    private static final KeyRing RING = KeyRing.of(1, Inputs.bytes(32));
+
+    private final byte[] body = Inputs.bytes(43);
+    private final RequestAuth client = RequestAuth.of(RING);
+    private final Tokens tokens = Tokens.of(RING, Duration.ofDays(1));
+    private String token;
 
     /** Pays for reading the system's clock, but runs at the pace that keeps a chosen number of ids live. */
     private static final class PacedClock implements InstantSource {
         private final long start = System.currentTimeMillis();
-        private long now = start;
+        double elapsed;
         long lastReading;
 
         @Override
         public long millis() {
             lastReading = System.currentTimeMillis();
-            return now;
+            return start + (long) elapsed;
         }
 
         @Override
@@ -48,98 +51,74 @@ public class RequestBenchmark {
         }
     }
 
-    /** A client and a server with the default store, under steady traffic, so that expiry is part of the cost. */
+    /**
+     * A server under steady traffic, so that expiry is part of the cost. A request is accepted only once, so those to
+     * verify are signed between invocations, off the clock.
+     */
     @State(Scope.Thread)
     public static class Traffic {
-        @Param({"1000", "500000"})
+        private static final Duration MAX_AGE = Duration.ofSeconds(30);
+
+        /** How many ids the store holds. */
+        @Param("30000")
         public int liveIds;
 
-        final byte[] body = Inputs.bytes(43);
-        private final PacedClock clock = new PacedClock();
-        private final RequestAuth client =
-                RequestAuth.builder(RING).clock(clock).build();
-        final RequestAuth server = RequestAuth.builder(RING).clock(clock).build();
-        private double millisPerRequest;
-        private double elapsed;
+        private final byte[] body = Inputs.bytes(43);
+        private final String[] headers = new String[BATCH];
+        private PacedClock clock;
+        private RequestAuth client;
+        private RequestAuth server;
 
         @Setup
         public void reachSteadyState() throws RefusedException {
-            millisPerRequest = (double) MAX_AGE_MILLIS / liveIds;
-            for (int i = 0; i < 2 * liveIds; i++) {
+            ReplayStore store = ReplayStore.inMemory(Math.max(1_000_000, 2 * liveIds));
+            clock = new PacedClock();
+            client = RequestAuth.builder(RING).clock(clock).build();
+            server = RequestAuth.builder(RING)
+                    .clock(clock)
+                    .maxAge(MAX_AGE)
+                    .replayStore(store)
+                    .build();
+            for (int i = 0; i < liveIds; i++) {
                 server.verify(nextHeader(), TARGET, body);
             }
         }
 
-        String nextHeader() {
-            elapsed += millisPerRequest;
-            clock.now = clock.start + (long) elapsed;
+        @Setup(Level.Invocation)
+        public void signBatch() {
+            Arrays.setAll(headers, i -> nextHeader());
+        }
+
+        private String nextHeader() {
+            clock.elapsed += (double) MAX_AGE.toMillis() / liveIds;
             return client.sign(TARGET, body).header();
         }
     }
 
-    /** Requests that have been signed, and not yet verified. */
-    @State(Scope.Thread)
-    public static class Headers extends Traffic {
-        private final String[] fresh = new String[BATCH];
-        private final byte[] changedBody = Inputs.bytes(43);
-
-        @Setup
-        public void changeBody() {
-            changedBody[0] ^= 1;
-        }
-
-        @Setup(Level.Invocation)
-        public void sign() {
-            for (int i = 0; i < BATCH; i++) {
-                fresh[i] = nextHeader();
-            }
-        }
-    }
-
-    /** Has the parameter only so that it takes turns with the others. */
-    @State(Scope.Thread)
-    public static class Hmac {
-        @Param({"1000", "500000"})
-        public int liveIds;
-
-        final byte[] body = Inputs.bytes(43);
-        Mac mac;
-
-        @Setup
-        public void setUp() throws GeneralSecurityException {
-            mac = Inputs.keyed(Mac.getInstance("HmacSHA256"));
-        }
+    @Setup
+    public void setUp() {
+        token = issueToken();
     }
 
     @Benchmark
-    @Label(value = "sign and verify", row = 1, versus = "twoHmacs")
-    public Exchange signAndVerify(Traffic traffic) throws RefusedException {
-        return traffic.server.verify(traffic.nextHeader(), TARGET, traffic.body);
-    }
-
-    @Benchmark
-    @Label(value = "two bare HmacSHA256 calls", row = 2)
-    public void twoHmacs(Hmac hmac, Blackhole sink) {
-        sink.consume(hmac.mac.doFinal(hmac.body));
-        sink.consume(hmac.mac.doFinal(hmac.body));
+    public String sign() {
+        return client.sign(TARGET, body).header();
     }
 
     @Benchmark
     @OperationsPerInvocation(BATCH)
-    @Label(value = "accept a request", row = 3)
-    public void accept(Headers traffic, Blackhole sink) throws RefusedException {
-        for (String header : traffic.fresh) {
+    public void verify(Traffic traffic, Blackhole sink) throws RefusedException {
+        for (String header : traffic.headers) {
             sink.consume(traffic.server.verify(header, TARGET, traffic.body));
         }
     }
 
     @Benchmark
     @OperationsPerInvocation(BATCH)
-    @Label(value = "refuse a forged request", row = 4, versus = "accept")
-    public void refuse(Headers traffic, Blackhole sink) throws RefusedException {
-        for (String header : traffic.fresh) {
+    public void refuseForgery(Traffic traffic, Blackhole sink) throws RefusedException {
+        for (String header : traffic.headers) {
             try {
-                traffic.server.verify(header, TARGET, traffic.changedBody);
+                traffic.server.verify(header, "POST /others", traffic.body);
                 throw new IllegalStateException("A forgery was accepted");
             } catch (RefusedException refusal) {
                 if (refusal.reason() != RefusedException.Reason.WRONG_TAG) {
@@ -148,5 +127,15 @@ public class RequestBenchmark {
                 sink.consume(refusal);
             }
         }
+    }
+
+    @Benchmark
+    public String issueToken() {
+        return tokens.issue(body);
+    }
+
+    @Benchmark
+    public byte[] openToken() throws RefusedException {
+        return tokens.open(token);
     }
 }

@@ -6,16 +6,13 @@ import dev.siphash.SipTreeHashKey;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** The other families on their vector kernels, once the library has warmed them up. */
-@State(Scope.Thread)
 @Fork(jvmArgsAppend = "--add-modules=jdk.incubator.vector")
-public class VectorBenchmark {
-    @Param({"32", "2048"})
+public class VectorBenchmark extends Timed {
+    @Param({"32", "16384"})
     public int size;
 
     private final HighwayHashKey highway = HighwayHashKey.of(Inputs.bytes(32));
@@ -40,19 +37,16 @@ public class VectorBenchmark {
     }
 
     @Benchmark
-    @Label(value = "SipTreeHash-2-4, with vectors", row = 7)
     public long tree24() {
         return tree24.hash(message);
     }
 
     @Benchmark
-    @Label(value = "SipTreeHash-1-3, with vectors", row = 9)
     public long tree13() {
         return tree13.hash(message);
     }
 
     @Benchmark
-    @Label(value = "HighwayHash, with vectors", row = 4)
     public long highway() {
         return highway.hash(message);
     }

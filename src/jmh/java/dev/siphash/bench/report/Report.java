@@ -1,108 +1,79 @@
 package dev.siphash.bench.report;
 
+import dev.siphash.bench.report.Table.Head;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** A run as Markdown with charts. */
+/**
+ * Fills in the template of the results page. Its paragraphs are copied, except for a {@link Table}, and an image
+ * followed by the words of a column in braces, which is a {@link Chart} of that column of the table before it.
+ */
 public final class Report {
-    private Report() {}
+    private static final Pattern IMAGE = Pattern.compile("(!\\[(.*)]\\((.*)\\)) \\{(.*)}");
+    private static final Pattern HEADLINE = Pattern.compile("(?s)<!-- begin headline.*<!-- end headline[^>]*>");
 
-    /** Writes a page with every figure, and its charts, and returns the page. */
-    public static Path write(Results results, List<Section> sections, Path directory) throws IOException {
-        StringBuilder page = new StringBuilder();
-        results.warnings().forEach(warning -> page.append("**" + Format.text(warning) + "**\n\n"));
-        for (Section section : inRun(results, sections)) {
-            Results own = results.sections().get(section.name());
-            page.append("## " + section.name() + "\n\n"
-                    + block(own, section.tables(), charts(own, section, directory, "!")));
-        }
-        page.append(Format.text(results.run().machine()) + "\n\n" + Listing.markdown(results));
-        return Files.writeString(Files.createDirectories(directory).resolve("benchmarks.md"), page);
-    }
+    private final Map<String, String> files = new HashMap<>();
+    private final List<String> emptyRows = new ArrayList<>();
 
-    /**
-     * Replaces this JDK's tables for the sections that were run, and returns their names. Where the README has a place
-     * for a section, it gets the first table.
-     */
-    public static List<String> publish(Results results, List<Section> sections, Path project) throws IOException {
-        List<Section> published = inRun(results, sections);
-        if (published.isEmpty()) {
-            throw new IllegalArgumentException("The last run was of no part, so it has no tables to publish");
-        }
-        Path docs = project.resolve("docs");
-        String page = read(docs.resolve("benchmarks.md"));
-        String readme = read(project.resolve("README.md"));
-        for (Section section : published) {
-            Results own = results.sections().get(section.name());
-            String place = section.name() + ", JDK " + results.run().jdk();
-            if (!page.contains(marker("begin", place))) {
-                page += "\n" + marker("begin", place) + marker("end", place);
-            }
-            page = replace(page, place, block(own, section.tables(), charts(own, section, docs, "")));
-            if (readme.contains(marker("begin", place))) {
-                readme = replace(readme, place, block(own, section.tables().subList(0, 1), ""));
+    private Report(String template, Path folder) throws IOException {
+        Results results = new Results(folder);
+        String machine = Files.readString(folder.resolve("machine.txt")).strip();
+        String setting = machine + ", JDK " + String.join(" and ", results.versions);
+        List<String> paragraphs = new ArrayList<>();
+        Table table = null;
+        for (String paragraph : template.strip().replace("{machine}", setting).split("\\R\\R")) {
+            Matcher image = IMAGE.matcher(paragraph);
+            if (paragraph.startsWith("|")) {
+                table = Table.parse(paragraph, results);
+                table.emptyRows().map(Head::label).forEach(emptyRows::add);
+                paragraphs.add(table.markdown());
+            } else if (image.matches()) {
+                files.put(image.group(3), Chart.svg(image.group(2), table, new Head("", image.group(4))));
+                paragraphs.add(image.group(1));
+            } else {
+                paragraphs.add(paragraph);
             }
         }
-        Files.writeString(docs.resolve("benchmarks.md"), page);
-        Files.writeString(project.resolve("README.md"), readme);
-        return published.stream().map(Section::name).toList();
+        files.put("results.md", String.join("\n\n", paragraphs) + "\n");
     }
 
-    private static List<Section> inRun(Results results, List<Section> sections) {
-        return sections.stream()
-                .filter(section -> results.sections().containsKey(section.name()))
-                .toList();
-    }
-
-    private static String block(Results results, List<Table> tables, String charts) {
-        return Format.text(results.run().machine())
-                + results.noise()
-                        .map(noise -> " The control differed by " + Format.percent(noise) + ".")
-                        .orElse("")
-                + charts
-                + results.failures().stream()
-                        .map(failure -> " **Failed: " + Format.text(failure) + "**")
-                        .collect(Collectors.joining())
-                + "\n\n"
-                + tables.stream().map(table -> table.markdown(results)).collect(Collectors.joining());
-    }
-
-    /** Writes them, and returns text that shows them if {@code prefix} is "!", and otherwise links to them. */
-    private static String charts(Results results, Section section, Path directory, String prefix) throws IOException {
-        StringBuilder links = new StringBuilder();
-        Files.createDirectories(directory.resolve("charts"));
-        try {
-            for (Map.Entry<String, String> chart : Charts.of(results, section).entrySet()) {
-                String file =
-                        "charts/" + chart.getKey() + "-jdk" + results.run().jdk() + ".svg";
-                Files.writeString(directory.resolve(file), chart.getValue());
-                links.append(" " + prefix + "[The " + chart.getKey() + " chart](" + file + ").");
-            }
-        } catch (LinkageError | InternalError | RuntimeException e) { // What AWT throws on a server with no fonts.
-            links.append(" The charts are missing. Drawing them needs a font installed: " + Format.text("" + e));
+    /** Takes the template and the folder of JSON, where it writes the page unless given a checkout to publish in. */
+    public static void main(String... args) throws IOException {
+        Path folder = Path.of(args[1]);
+        Report report = new Report(Files.readString(Path.of(args[0])), folder);
+        if (args.length > 2) {
+            report.publish(Path.of(args[2]));
+        } else {
+            report.writeTo(folder);
         }
-        return links.toString();
     }
 
-    private static String read(Path file) throws IOException {
-        return Files.readString(file).replace("\r\n", "\n");
-    }
-
-    private static String marker(String side, String place) {
-        return "<!-- " + side + " " + place + " -->\n";
-    }
-
-    private static String replace(String page, String place, String block) {
-        int from = page.indexOf(marker("begin", place)) + marker("begin", place).length();
-        int to = page.indexOf(marker("end", place), from);
-        if (to < 0) {
-            throw new IllegalArgumentException(
-                    "A page lacks its line " + marker("end", place).strip());
+    private void publish(Path checkout) throws IOException {
+        if (!emptyRows.isEmpty()) {
+            throw new IllegalStateException("Nothing was published, since these rows have no figure: " + emptyRows);
         }
-        return page.substring(0, from) + block + page.substring(to);
+        Path readme = checkout.resolve("README.md");
+        Matcher old = HEADLINE.matcher(Files.readString(readme));
+        Matcher fresh = HEADLINE.matcher(files.get("results.md"));
+        if (!old.find() || !fresh.find()) {
+            throw new IllegalStateException("The README and the template each need the headline's two comments");
+        }
+        writeTo(checkout.resolve("docs"));
+        Files.writeString(readme, old.replaceFirst(Matcher.quoteReplacement(fresh.group())));
+    }
+
+    private void writeTo(Path folder) throws IOException {
+        Files.createDirectories(folder.resolve("charts"));
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            Files.writeString(folder.resolve(file.getKey()), file.getValue());
+        }
+        System.out.println("Wrote " + folder.resolve("results.md"));
     }
 }

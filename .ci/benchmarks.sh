@@ -1,0 +1,21 @@
+# Sourced by run. Checks that the benchmarks run and fill their tables; the times mean nothing. Leaves $scratch/clone.
+
+step "The benchmarks' report, and one iteration of every table"
+once=(-f 0 -wi 0 -i 1 -r 1ms)
+# With no fork, JMH's own JVM needs the vector module.
+JDK_JAVA_OPTIONS="--add-modules=jdk.incubator.vector -Djmh.blackhole.autoDetect=false" ROUNDS=1 RESULTS=$scratch/jmh \
+  quietly src/jmh/run "${once[@]}"
+# Publishing fails if a row has no figure.
+mkdir "$scratch/published"
+cp README.md "$scratch/published"
+RESULTS=$scratch/jmh src/jmh/run publish "$scratch/published"
+# The report's test, and then the benchmarks that no table shows.
+quietly mvn -q -Pjmh surefire:test exec:exec@benchmarks -DskipTests=false -Dtest=ReportTest \
+  -Dbench="(Input|Value|Longs|Cache|Text|Mac)Benchmark offsetsLoop miss refuse -p chars=12 -p jvm=clean ${once[*]}"
+
+# On JDK 25, because from 23 an annotation processor runs only if it is asked for.
+step "The usual JMH command, from a clean clone"
+git clone -q "file://$PWD" "$scratch/clone"
+(cd "$scratch/clone" && JAVA_HOME=$JDK25 quietly mvn -q jmh:benchmark -Djmh.f=1 -Djmh.wi=0 -Djmh.i=1 -Djmh.r=1ms)
+# Eight contenders at three sizes. The plugin also succeeds when it finds nothing to run.
+[ "$(grep -c '^ArrayBenchmark\..* ns/op' "$scratch/log")" = 24 ] || { cat "$scratch/log"; fail "jmh:benchmark"; }
