@@ -23,7 +23,7 @@ import org.openjdk.jol.info.GraphStats;
 @Measurement(iterations = 1)
 @Fork(0) // Sizes do not depend on what the JVM has run before.
 public class Footprint {
-    private static final int SIZES = 16;
+    private static final int SIZES = 8;
 
     static {
         System.setProperty("jol.skipDynamicAttach", "true");
@@ -31,7 +31,7 @@ public class Footprint {
         System.setProperty("jol.magicFieldOffset", "true"); // Or JOL stops at a record.
     }
 
-    @Param({"6", "20", "1500"})
+    @Param({"6", "20", "500"})
     public int entries;
 
     @Param({"SipHashMap", "HashMap", "LinkedHashMap", "ConcurrentSipHashMap", "ConcurrentHashMap"})
