@@ -20,21 +20,25 @@ import java.util.stream.Stream;
 /** The library's side of the exchange in formats.py, on standard input and output. */
 public final class FormatsServer {
     private static final HexFormat HEX = HexFormat.of();
-    private static final InstantSource CLOCK = InstantSource.fixed(Instant.ofEpochMilli(1_800_000_000_000L));
+    private static final Instant NOW = Instant.ofEpochMilli(1_800_000_000_000L);
+
+    // It starts early, since a server refuses requests that are dated before it was built.
+    private Instant now = NOW.minusSeconds(60);
+    private final InstantSource clock = () -> now;
 
     private KeyRing ring;
     private MacChannel channel;
     private Exchange exchange;
 
-    // The wrapper hides that the store is in memory, which would refuse requests dated before the clock.
     private final RequestAuth auth = RequestAuth.builder(() -> ring)
-            .clock(CLOCK)
-            .replayStore(ReplayStore.inMemory(10_000)::firstUse)
+            .clock(clock)
+            .replayStore(ReplayStore.inMemory())
             .build();
-    private final Tokens tokens = Tokens.of(() -> ring, Duration.ofSeconds(30)).withClock(CLOCK);
+    private final Tokens tokens = Tokens.of(() -> ring, Duration.ofSeconds(30)).withClock(clock);
 
     public static void main(String[] args) {
         FormatsServer server = new FormatsServer();
+        server.now = NOW;
         for (Scanner lines = new Scanner(System.in, UTF_8); lines.hasNextLine(); ) {
             String[] request = lines.nextLine().split(" ", -1);
             byte[][] arguments = Stream.of(request).skip(1).map(HEX::parseHex).toArray(byte[][]::new);
@@ -54,12 +58,11 @@ public final class FormatsServer {
                 Stream.of(arguments).map(bytes -> new String(bytes, UTF_8)).toArray(String[]::new);
         String[] context = Arrays.copyOfRange(texts, 1, texts.length);
         return switch (operation) {
-            case "ring" -> use(KeyRing.parse(texts[0]));
+            case "ring" -> use(KeyRing.parse(texts[0]).forSolePurpose());
             case "purpose" -> use(ring.forPurpose(texts[0]));
             case "derive" -> {
                 String label = new String(argument, 16, argument.length - 16, UTF_8);
-                SipHashKey key = SipHashKey.derive(Arrays.copyOf(argument, 16), label);
-                yield HEX.formatHex(key.exportSecret());
+                yield SipHashKey.derive(Arrays.copyOf(argument, 16), label).exportKey();
             }
             case "tag" -> HEX.formatHex(ring.tag(argument));
             case "greet" -> {

@@ -47,9 +47,10 @@ def roots(text, *purposes):
     found = {}
     for entry in re.split("[,\r\n]", re.sub("[ \t\ufeff]", "", text)):
         if entry:
-            digits, _, secret = entry.rpartition(":")
+            digits, prefix, secret = re.fullmatch(r"(?:(\d+):)?(?:(base64|hex):)?(.*)", entry).groups()
+            material = bytes.fromhex(secret) if prefix == "hex" else unb64(secret)
             key_id = int(digits or 1)
-            root = extract(b"dev.siphash.auth 1" + u32(key_id), base64.urlsafe_b64decode(secret + "=="))
+            root = extract(b"dev.siphash.auth 1" + u32(key_id), material)
             for purpose in purposes:
                 root = expand(root, b"P" + purpose.encode(), 32)
             found[key_id] = root
@@ -113,9 +114,14 @@ def token(ring, key_id, date, expiry, payload, strings):
     return b64(start + mac(expand(ring[key_id], b"K", 16), context + start))
 
 
+def issue(ring, key_id, date, lifetime, payload, strings):
+    tokens = (token(ring, key_id, date, date + life, payload, strings) for life in range(lifetime, -1, -1))
+    return next(text for text in tokens if text[-1] not in "-_")
+
+
 def vectors():
     old, new = bytes(range(16)), bytes(range(32, 64))
-    text = f"258:{base64.b64encode(new).decode()},1:{base64.b64encode(old).decode()}"
+    text = f"258:base64:{base64.b64encode(new).decode()},1:{base64.b64encode(old).decode()}"
     message, purpose = b"transfer 10", "café"
     client, server = bytes(range(0xC0, 0xD0)), bytes(range(0x50, 0x60))
     up, down = (b"C", client, server), (b"S", server, client)
@@ -175,6 +181,14 @@ def random_text(rng, limit):
     return "".join(rng.choices("a/é€💰\0", k=rng.randrange(limit)))
 
 
+def secret_text(rng, secret):
+    padded = rng.choice([base64.b64encode, base64.urlsafe_b64encode])(secret).decode()
+    forms = ["base64:" + padded.rstrip("="), "hex:" + secret.hex(), "hex:" + secret.hex().upper()]
+    if padded.endswith("=") or len(padded) >= 43:
+        forms.append(padded)
+    return rng.choice(forms)
+
+
 def exchange_requests(rng, ring, ask, expect):
     """The server's clock stands at NOW, and its maximum age is AGE."""
     ids = list(ring)
@@ -222,7 +236,7 @@ def exchange_tokens(rng, ring, expect):
         payload = rng.randbytes(rng.choice([0, 1, 2, 300, 8192]))
         strings = [random_text(rng, 9) for _ in range(rng.randrange(4))]
         context = [string.encode() for string in strings]
-        expect("issue", [payload, *context], token(ring, ids[0], NOW, NOW + AGE, payload, strings))
+        expect("issue", [payload, *context], issue(ring, ids[0], NOW, AGE, payload, strings))
         ours = token(ring, rng.choice(ids), date, expiry, payload, strings)
         expect("open", [ours.encode(), *context], refusal or payload)
     expect("open", token(ring, ids[0], NOW, NOW, bytes(8193), []).encode(), "MALFORMED")
@@ -247,15 +261,15 @@ def exchange(command):
 
         for _ in range(50):
             secrets = {rng.getrandbits(31): rng.randbytes(rng.randint(16, 1024)) for _ in range(rng.randint(1, 64))}
-            encode = rng.choice([base64.b64encode, base64.urlsafe_b64encode])
-            entries = (f" {i} : {encode(s).decode().rstrip('=')}" for i, s in secrets.items())
+            entries = (f" {i} : {secret_text(rng, secret)}" for i, secret in secrets.items())
             text = "\ufeff" + rng.choice([",", "\n", "\r\n\r\n"]).join(entries) + "\n"
             purposes = [random_text(rng, 9) for _ in range(rng.randrange(3))]
             ring, ids = roots(text, *purposes), list(secrets)
             expect("ring", text.encode(), "ok")
             for purpose in purposes:
                 expect("purpose", purpose.encode(), "ok")
-                expect("derive", secrets[ids[0]][:16] + purpose.encode(), derive(secrets[ids[0]][:16], purpose))
+                material = secrets[ids[0]][:16]
+                expect("derive", material + purpose.encode(), "SipHash128-2-4:" + derive(material, purpose).hex())
 
             ours = rng.randbytes(16)
             answer = bytes.fromhex(ask("greet", greeting(ring, rng.choice(ids), b"C", ours)))

@@ -1,11 +1,7 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.siphash.HalfSipHashKey;
 import dev.siphash.HashKey;
 import dev.siphash.Hasher;
-import dev.siphash.HighwayHashKey;
-import dev.siphash.SipHashKey;
-import dev.siphash.SipTreeHashKey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -18,8 +14,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Prints keyed hashes of files or standard input, in the manner of sha256sum. */
@@ -29,16 +23,17 @@ public final class HashFile {
             With no FILE, or when FILE is -, reads standard input. An option's value may also follow "=".
               --algorithm NAME    SipHash128-2-4 (the default), SipHash-c-d, SipHash128-c-d, HalfSipHash-c-d,
                                   HalfSipHash64-c-d, SipTreeHash-2-4, SipTreeHash-1-3, or HighwayHash-64, -128 or -256
-              --secret-file FILE  holds the secret in hex; without it, the variable SIPHASH_SECRET does""";
+              --secret-file FILE  holds the secret in hex, or a key from exportKey, which names its own algorithm;
+                                  without it, the variable SIPHASH_SECRET does""";
 
-    private static final Pattern ALGORITHM = Pattern.compile("([a-z]+[0-9]*)-([0-9]{1,3})(?:-([0-9]{1,3}))?");
+    private static final Pattern NAMES_ALGORITHM = Pattern.compile("(?i)\\W*(sip|half|highway)");
     private static final int MAX_SECRET_FILE = 4096;
     private static final long PROGRESS_NANOS = 200_000_000;
 
     private final List<String> files = new ArrayList<>();
     private final byte[] buffer = new byte[64 * 1024];
     private final boolean showsProgress = isTerminal();
-    private String algorithm = "SipHash128-2-4";
+    private String algorithm;
     private String secretFile;
 
     private HashFile() {}
@@ -48,7 +43,7 @@ public final class HashFile {
         try {
             HashFile command = new HashFile();
             command.parse(List.of(args).iterator());
-            System.exit(command.hashAll(key(command.algorithm, command.readSecret())) ? 0 : 1);
+            System.exit(command.hashAll(command.key(command.readSecret())) ? 0 : 1);
         } catch (IllegalArgumentException e) {
             System.err.println("HashFile: " + e.getMessage() + "\nTry --help.");
             System.exit(2);
@@ -117,24 +112,18 @@ public final class HashFile {
         }
     }
 
-    private static HashKey key(String algorithm, String hex) {
-        Matcher name = ALGORITHM.matcher(algorithm.strip().toLowerCase(Locale.ROOT));
-        if (!name.matches() || name.group(1).equals("highwayhash") != (name.group(3) == null)) {
+    private HashKey key(String secret) {
+        if (NAMES_ALGORITHM.matcher(secret).lookingAt()) {
+            HashKey key = HashKey.parse(secret);
+            if (algorithm != null && !algorithm.strip().equalsIgnoreCase(key.algorithm())) {
+                throw new IllegalArgumentException("The secret is a " + key + ": leave out --algorithm");
+            }
+            return key;
+        }
+        if (algorithm != null && !NAMES_ALGORITHM.matcher(algorithm).lookingAt()) {
             throw new IllegalArgumentException("Unknown algorithm " + algorithm);
         }
-        int first = Integer.parseInt(name.group(2));
-        int second = name.group(3) == null ? 0 : Integer.parseInt(name.group(3));
-        return switch (name.group(1)) {
-            case "siphash" -> SipHashKey.fromHex(hex).withRounds(first, second);
-            case "siphash128" ->
-                SipHashKey.fromHex(hex).withRounds(first, second).withTagBits(128);
-            case "halfsiphash" -> HalfSipHashKey.fromHex(hex).withRounds(first, second);
-            case "halfsiphash64" ->
-                HalfSipHashKey.fromHex(hex).withRounds(first, second).withTagBits(64);
-            case "siptreehash" -> SipTreeHashKey.fromHex(hex).withRounds(first, second);
-            case "highwayhash" -> HighwayHashKey.fromHex(hex).withTagBits(first);
-            default -> throw new IllegalArgumentException("Unknown algorithm " + algorithm);
-        };
+        return HashKey.parse((algorithm == null ? "SipHash128-2-4" : algorithm) + ":" + secret);
     }
 
     private boolean hashAll(HashKey key) {

@@ -7,7 +7,7 @@ import io.netty.channel.PendingWriteQueue;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.CompletableFuture;
 
-/** Holds what is written before the peer has greeted, as in {@code channelActive}, until a codec can seal it. */
+/** Holds what is written before a codec is ready, as in {@code channelActive}, until it can be sealed. */
 final class EarlyWrites extends ChannelOutboundHandlerAdapter {
     private final CompletableFuture<Void> ready;
     private PendingWriteQueue held;

@@ -36,7 +36,7 @@ public final class NettyDemo {
 
         byte[] nextSecret = new byte[32];
         new SecureRandom().nextBytes(nextSecret);
-        KeyRing first = KeyRing.random().forPurpose("shout"); // Across machines, KeyRing.parse(...).forPurpose(...).
+        KeyRing first = KeyRing.random().forPurpose("shout"); // Across machines, KeyRing.watch(file, "shout").
         KeyRing added = first.with(2, nextSecret);
         KeyRing switched = added.withCurrent(2);
         AtomicReference<KeyRing> ring = new AtomicReference<>(first);

@@ -15,14 +15,19 @@ import io.netty.handler.codec.LengthFieldPrepender;
 import io.netty.handler.codec.MessageToMessageCodec;
 import io.netty.handler.codec.UnsupportedMessageTypeException;
 import io.netty.util.ReferenceCountUtil;
+import io.netty.util.concurrent.Future;
 import java.io.EOFException;
+import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
  * Authenticates a TCP connection, at either end. Later handlers see only verified payloads. A refused message closes
- * the connection, as does a peer that has not greeted within ten seconds.
+ * the connection.
+ *
+ * <p>A greeting may be a recording, so each end follows its own with an empty frame, which only a holder of the ring
+ * can make for this connection. A peer that has not sent both within ten seconds is dropped.
  */
 public final class TcpCodec extends MessageToMessageCodec<ByteBuf, ByteBuf> {
     public static final int MAX_PAYLOAD = 64 * 1024;
@@ -47,7 +52,7 @@ public final class TcpCodec extends MessageToMessageCodec<ByteBuf, ByteBuf> {
                 this);
     }
 
-    /** Completes when the peer has greeted. Until then, writes are held back. */
+    /** Completes when the peer has proved itself. Until then, writes are held back. */
     public CompletableFuture<Void> ready() {
         return ready;
     }
@@ -59,10 +64,9 @@ public final class TcpCodec extends MessageToMessageCodec<ByteBuf, ByteBuf> {
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        ready.orTimeout(10, SECONDS).exceptionally(failure -> {
-            context.close();
-            return null;
-        });
+        Runnable giveUp = () -> exceptionCaught(context, new SocketTimeoutException("The peer has not proved itself"));
+        Future<?> deadline = context.executor().schedule(giveUp, 10, SECONDS);
+        ready.whenComplete((done, failure) -> deadline.cancel(false));
         context.writeAndFlush(Unpooled.wrappedBuffer(session.greeting()));
         context.fireChannelActive();
     }
@@ -97,11 +101,14 @@ public final class TcpCodec extends MessageToMessageCodec<ByteBuf, ByteBuf> {
             return;
         }
         try {
-            if (session.isStarted()) {
-                out.add(session.open(message));
-            } else {
+            if (!session.isStarted()) {
                 session.start(message);
+                context.writeAndFlush(session.seal(context.alloc(), Unpooled.EMPTY_BUFFER));
+            } else if (!ready.isDone()) {
+                session.open(message).release();
                 ready.complete(null);
+            } else {
+                out.add(session.open(message));
             }
         } catch (BadMessageException refusal) {
             exceptionCaught(context, refusal);

@@ -10,14 +10,16 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.util.concurrent.Future;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
  * The client's end, for a connected datagram channel. It greets until the server answers, for up to ten seconds.
  *
- * <p>Nothing else is sent again. If replies stop, open a new channel: the server may have restarted or forgotten this
- * client, or the greeting that started this one may have been a recording.
+ * <p>Nothing else is sent again. If the server has restarted or forgotten this client, each frame that it drops brings
+ * the later handlers a {@link SocketException}: open a new channel, and send again. That report is not authenticated,
+ * so the codec itself changes nothing. Do the same if no reply comes at all: the greeting may have been a recording.
  */
 public final class UdpClientCodec extends UdpCodec {
     private final Session session;
@@ -57,8 +59,14 @@ public final class UdpClientCodec extends UdpCodec {
     }
 
     @Override
-    ByteBuf open(InetSocketAddress server, ByteBuf frame) throws BadMessageException {
+    ByteBuf open(ChannelHandlerContext context, InetSocketAddress server, ByteBuf frame) throws BadMessageException {
         return session.isStarted() ? session.open(frame) : null;
+    }
+
+    @Override
+    void toldOfNoSession(ChannelHandlerContext context) {
+        context.fireExceptionCaught(
+                new SocketException("The server has no session with this client: open a new channel"));
     }
 
     @Override

@@ -13,8 +13,9 @@ import java.net.InetSocketAddress;
 import java.util.List;
 
 /**
- * What both ends on UDP share. A datagram is one byte for its kind, and then a greeting or a frame. One that is refused
- * is dropped, and its {@link BadMessageException} goes to the later handlers as a user event.
+ * What both ends on UDP share. A datagram is one byte for its kind, and then a greeting, a frame, or nothing if it
+ * says that a frame found no session. One that is refused is dropped, and its {@link BadMessageException} goes to the
+ * later handlers as a user event.
  */
 abstract class UdpCodec extends MessageToMessageCodec<DatagramPacket, DatagramPacket> {
     /** Netty cuts a received datagram to 2,048 bytes. To raise this, give both ends a larger receive allocator. */
@@ -22,14 +23,24 @@ abstract class UdpCodec extends MessageToMessageCodec<DatagramPacket, DatagramPa
 
     private static final byte GREETING = 'G';
     private static final byte FRAME = 'F';
+    private static final byte NO_SESSION = 'N';
 
     abstract void greeted(ChannelHandlerContext context, InetSocketAddress peer, ByteBuf greeting)
             throws BadMessageException;
 
-    /** The payload, or null if the peer has not greeted. */
-    abstract ByteBuf open(InetSocketAddress peer, ByteBuf frame) throws BadMessageException;
+    /** The payload, or null if there is no session with the peer. */
+    abstract ByteBuf open(ChannelHandlerContext context, InetSocketAddress peer, ByteBuf frame)
+            throws BadMessageException;
 
     abstract Session sessionWith(InetSocketAddress peer);
+
+    /** The peer says that it had no session for a frame. Only a client heeds that. */
+    void toldOfNoSession(ChannelHandlerContext context) {}
+
+    /** It is shorter than any frame, so it amplifies no flood, and is never answered. */
+    static void tellOfNoSession(ChannelHandlerContext context, InetSocketAddress peer) {
+        context.writeAndFlush(datagram(NO_SESSION, Unpooled.EMPTY_BUFFER, peer));
+    }
 
     static void greet(ChannelHandlerContext context, InetSocketAddress peer, byte[] greeting) {
         context.writeAndFlush(datagram(GREETING, Unpooled.wrappedBuffer(greeting), peer));
@@ -62,10 +73,12 @@ abstract class UdpCodec extends MessageToMessageCodec<DatagramPacket, DatagramPa
             if (kind == GREETING) {
                 greeted(context, packet.sender(), message);
             } else if (kind == FRAME) {
-                ByteBuf payload = open(packet.sender(), message);
+                ByteBuf payload = open(context, packet.sender(), message);
                 if (payload != null) {
                     out.add(packet.replace(payload));
                 }
+            } else if (kind == NO_SESSION) {
+                toldOfNoSession(context);
             }
         } catch (BadMessageException refusal) {
             context.fireUserEventTriggered(refusal);

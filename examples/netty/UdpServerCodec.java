@@ -3,6 +3,7 @@ package netty;
 import dev.siphash.auth.BadMessageException;
 import dev.siphash.auth.BadMessageException.Reason;
 import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.MacChannel;
 import dev.siphash.auth.MacChannel.Delivery;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -18,10 +19,13 @@ import java.util.function.Supplier;
  *
  * <p>Anyone can replay a greeting, from any address. So a greeting makes only a <i>pending</i> session, which takes the
  * place of an established one once it has opened a frame. Each kind is limited in number, and the least recently used
- * is forgotten first.
+ * is forgotten first. A frame that finds no session is reported to its sender, and to the later handlers.
  */
 public final class UdpServerCodec extends UdpCodec {
     private static final int MAX_SESSIONS = 1024;
+
+    /** The user event for a frame that was dropped because its sender is unknown, or has been forgotten. */
+    public record NoSession(InetSocketAddress client) {}
 
     private record Pending(byte[] greeting, Session session) {}
 
@@ -48,7 +52,7 @@ public final class UdpServerCodec extends UdpCodec {
     }
 
     @Override
-    ByteBuf open(InetSocketAddress client, ByteBuf frame) throws BadMessageException {
+    ByteBuf open(ChannelHandlerContext context, InetSocketAddress client, ByteBuf frame) throws BadMessageException {
         Session current = established.get(client);
         Pending next = pending.get(client);
         try {
@@ -61,6 +65,10 @@ public final class UdpServerCodec extends UdpCodec {
             }
         }
         if (next == null) {
+            if (frame.readableBytes() >= MacChannel.OVERHEAD) {
+                context.fireUserEventTriggered(new NoSession(client));
+                tellOfNoSession(context, client);
+            }
             return null;
         }
         ByteBuf payload = next.session().open(frame);

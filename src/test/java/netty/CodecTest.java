@@ -1,5 +1,6 @@
 package netty;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -30,7 +31,10 @@ import java.io.EOFException;
 import java.io.File;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -72,12 +76,24 @@ class CodecTest {
     }
 
     private static EmbeddedChannel tcpServerFor(MacChannel client) throws Exception {
-        EmbeddedChannel server = new EmbeddedChannel(false, false);
-        new TcpCodec(false, () -> RING).addTo(server.pipeline());
-        server.register();
-        client.start(nextMessage(server));
-        server.writeInbound(Unpooled.wrappedBuffer(prefixed(client.greeting())));
+        EmbeddedChannel server = tcpEnd(false);
+        introduce(client, server);
         return server;
+    }
+
+    private static EmbeddedChannel tcpEnd(boolean isClient) throws Exception {
+        EmbeddedChannel end = new EmbeddedChannel(false, false);
+        new TcpCodec(isClient, () -> RING).addTo(end.pipeline());
+        end.register();
+        end.freezeTime();
+        return end;
+    }
+
+    private static void introduce(MacChannel client, EmbeddedChannel server) throws BadMessageException {
+        client.start(nextMessage(server));
+        assertTrue(server.outboundMessages().isEmpty());
+        server.writeInbound(Unpooled.wrappedBuffer(prefixed(client.greeting()), prefixed(client.seal(new byte[0]))));
+        assertArrayEquals(new byte[0], client.open(nextMessage(server)));
     }
 
     private static byte[] nextMessage(EmbeddedChannel server) {
@@ -117,6 +133,30 @@ class CodecTest {
         ByteBuf tooLong = Unpooled.copyInt(largest.length + MacChannel.OVERHEAD + 1);
         assertThrows(TooLongFrameException.class, () -> server.writeInbound(tooLong));
         assertFalse(server.isOpen());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRecordedGreetingHoldsAConnectionForOnlyTenSeconds(boolean isClient) throws Exception {
+        EmbeddedChannel end = tcpEnd(isClient);
+        MacChannel recorded =
+                isClient ? MacChannel.server(RING, Delivery.IN_ORDER) : MacChannel.client(RING, Delivery.IN_ORDER);
+        end.advanceTimeBy(5, SECONDS);
+        end.writeInbound(Unpooled.wrappedBuffer(prefixed(recorded.greeting())));
+        assertTrue(end.isOpen());
+        end.advanceTimeBy(5, SECONDS);
+        end.runPendingTasks();
+        assertFalse(end.isOpen());
+        assertThrows(SocketTimeoutException.class, end::checkException);
+        end.finishAndReleaseAll();
+    }
+
+    @Test
+    void aPeerThatHasProvedItselfMayBeSilent() throws Exception {
+        EmbeddedChannel server = tcpServerFor(MacChannel.client(RING, Delivery.IN_ORDER));
+        server.advanceTimeBy(60, SECONDS);
+        server.runPendingTasks();
+        assertTrue(server.isOpen());
     }
 
     private final EmbeddedChannel udpServer = new EmbeddedChannel(new UdpServerCodec(() -> RING));
@@ -169,11 +209,44 @@ class CodecTest {
         assertFalse(isServed(before.seal(PAYLOAD)));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void bothEndsHearOfAFrameFromAClientThatWasForgotten(boolean hadSentAFrame) throws BadMessageException {
+        List<Object> events = new ArrayList<>();
+        udpServer.pipeline().addLast(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void userEventTriggered(ChannelHandlerContext context, Object event) {
+                events.add(event);
+            }
+        });
+        MacChannel first = udpClient();
+        assertTrue(!hadSentAFrame || isServed(first.seal(PAYLOAD)));
+        for (int port = 3; port < 3 + 1024; port++) {
+            MacChannel other = MacChannel.client(RING, Delivery.ANY_ORDER);
+            other.start(greet(other.greeting(), address(port)));
+            if (hadSentAFrame) {
+                receive('F', other.seal(PAYLOAD), address(port));
+            }
+        }
+        udpServer.releaseInbound();
+        assertFalse(isServed(first.seal(PAYLOAD)));
+        assertEquals(List.of(new UdpServerCodec.NoSession(CLIENT)), events);
+
+        DatagramPacket report = udpServer.readOutbound();
+        assertEquals(
+                List.of(CLIENT, 1), List.of(report.recipient(), report.content().readableBytes()));
+        EmbeddedChannel client = new EmbeddedChannel();
+        client.pipeline().addLast(new UdpClientCodec(() -> RING)); // Once it is active, so that it does not greet.
+        assertThrows(SocketException.class, () -> client.writeInbound(report));
+        assertTrue(isServed(udpClient().seal(PAYLOAD)));
+    }
+
     @Test
-    void udpAnswersNothingThatIsNotGenuine() {
+    void udpAnswersNoForgedGreetingAndNothingTooShortForAFrame() {
         udpServer.writeInbound(new DatagramPacket(Unpooled.EMPTY_BUFFER, SERVER, CLIENT));
         receive('X', PAYLOAD, CLIENT);
-        receive('F', PAYLOAD, CLIENT);
+        receive('F', new byte[27], CLIENT);
+        receive('N', new byte[0], CLIENT);
         receive('G', MacChannel.client(KeyRing.random(), Delivery.ANY_ORDER).greeting(), CLIENT);
         assertFalse(udpServer.finish());
     }
@@ -207,9 +280,7 @@ class CodecTest {
         });
         server.register();
         MacChannel client = MacChannel.client(RING, Delivery.IN_ORDER);
-        client.start(nextMessage(server));
-        assertTrue(server.outboundMessages().isEmpty());
-        server.writeInbound(Unpooled.wrappedBuffer(prefixed(client.greeting())));
+        introduce(client, server);
         assertArrayEquals(PAYLOAD, client.open(nextMessage(server)));
         assertArrayEquals(new byte[] {0, 0, 0, 7}, client.open(nextMessage(server)));
     }
@@ -234,9 +305,7 @@ class CodecTest {
 
     @Test
     void earlyWritesFailAndAreReleasedIfThePeerNeverGreets() throws Exception {
-        EmbeddedChannel server = new EmbeddedChannel(false, false);
-        new TcpCodec(false, () -> RING).addTo(server.pipeline());
-        server.register();
+        EmbeddedChannel server = tcpEnd(false);
         ByteBuf early = Unpooled.copiedBuffer(PAYLOAD);
         ChannelFuture written = server.writeAndFlush(early);
         assertFalse(written.isDone());

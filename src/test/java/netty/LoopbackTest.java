@@ -114,7 +114,7 @@ class LoopbackTest {
     @ParameterizedTest
     @CsvSource({"DROP, OUT_OF_ORDER, a", "REPEAT, REPLAYED, a b", "REORDER, OUT_OF_ORDER, a", "CORRUPT, WRONG_TAG, a"})
     void onTcpTheFirstFaultEndsTheConnection(Fault fault, Reason reason, String before) throws Exception {
-        Channel client = connect(true, relay.tcp(serve(true), n -> n == 2 ? fault : Fault.NONE, n -> Fault.NONE));
+        Channel client = connect(true, relay.tcp(serve(true), n -> n == 3 ? fault : Fault.NONE, n -> Fault.NONE));
         List.of("a", "b", "c", "d").forEach(text -> send(client, text));
         client.closeFuture().sync();
         assertEquals(reason, refusals.take());
@@ -124,7 +124,7 @@ class LoopbackTest {
     @Test
     void onTcpTheClientRefusesAChangedReplyOrGreeting() throws Exception {
         SocketAddress server = serve(true);
-        Channel client = connect(true, relay.tcp(server, n -> Fault.NONE, n -> n == 2 ? Fault.CORRUPT : Fault.NONE));
+        Channel client = connect(true, relay.tcp(server, n -> Fault.NONE, n -> n == 3 ? Fault.CORRUPT : Fault.NONE));
         List.of("a", "b", "c").forEach(text -> send(client, text));
         client.closeFuture().sync();
         assertEquals(Reason.WRONG_TAG, refusals.take());

@@ -23,7 +23,7 @@ final class Relay implements Closeable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Closeable> sockets = new CopyOnWriteArrayList<>();
 
-    /** The address to connect to. Faults are by each direction's message number, and the greeting is 0. */
+    /** The address to connect to. Faults are by message number: the greeting is 0, and the empty frame 1. */
     SocketAddress tcp(SocketAddress server, IntFunction<Fault> up, IntFunction<Fault> down) throws IOException {
         ServerSocket listener = own(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
         threads.submit(() -> {

@@ -48,6 +48,16 @@ public final class HalfSipHashKey extends HashKey {
     }
 
     /**
+     * {@return the key that {@link #exportKey} wrote, with its rounds and tag width}
+     *
+     * @param text as for {@link HashKey#parse}
+     * @throws IllegalArgumentException if the text is not a key, or is one of another family
+     */
+    public static HalfSipHashKey parse(CharSequence text) {
+        return KeyText.parse(text, HalfSipHashKey.class);
+    }
+
+    /**
      * {@return a key with this secret and tag width for HalfSipHash-c-d}
      *
      * @param c the rounds for each four bytes of message, 1 to 64

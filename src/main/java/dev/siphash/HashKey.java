@@ -8,6 +8,7 @@ import dev.siphash.internal.Kernel;
 import dev.siphash.internal.Output;
 import dev.siphash.internal.buffer.Text;
 import dev.siphash.internal.buffer.Words;
+import dev.siphash.internal.secret.HexSecret;
 import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
@@ -50,6 +51,17 @@ public abstract class HashKey {
         this.initialState = initialState;
     }
 
+    /**
+     * {@return the key that {@link #exportKey} wrote, of any family} A byte-order mark, white space around the text and
+     * the case of its letters make no difference.
+     *
+     * @param text an algorithm's name, a colon, and the secret in hex
+     * @throws IllegalArgumentException for any other text; the message gives the cause, and quotes nothing
+     */
+    public static HashKey parse(CharSequence text) {
+        return KeyText.parse(text, HashKey.class);
+    }
+
     /** {@return the function's name, such as {@code SipHash-1-3} or {@code SipHash128-2-4}} */
     public final String algorithm() {
         return kernel.algorithm();
@@ -61,9 +73,16 @@ public abstract class HashKey {
     }
 
     /**
-     * {@return a copy of the secret, to store or to give to a peer} It does not record the rounds or tag width, so a
-     * key made from it hashes differently until it is given the same ones. A key from {@link SipHashKey#derive} needs
-     * {@code withTagBits(128)}.
+     * {@return the whole key as text, to store or to send} It is the {@link #algorithm}, a colon, and the secret in
+     * hex, so it must be kept secret. {@link #parse} makes the same key of it, in this release and every later one.
+     */
+    public final String exportKey() {
+        return algorithm() + ":" + HexSecret.format(exportSecret());
+    }
+
+    /**
+     * {@return a copy of the bare secret, for another library} It does not record the rounds or the tag width, as
+     * {@link #exportKey} does.
      */
     public abstract byte[] exportSecret();
 
@@ -267,7 +286,7 @@ public abstract class HashKey {
 
     /** {@return an empty hasher under this key, for a message that comes in pieces} */
     public final Hasher newHasher() {
-        return Hasher.of(this);
+        return new Hasher(this);
     }
 
     /** {@return the name of the function, and nothing of the secret} */

@@ -29,21 +29,16 @@ import org.jspecify.annotations.Nullable;
  * numbers and bad arguments are treated as in {@link HashKey}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
-public abstract class Hasher {
+public final class Hasher {
     private static final int READ_SIZE = 32 * 1024;
 
     private final HashKey key;
     private final Accumulator message;
     private byte @Nullable [] readBuffer;
 
-    private Hasher(HashKey key) {
+    Hasher(HashKey key) {
         this.key = key;
         this.message = new Accumulator().start(key.kernel, key.initialState);
-    }
-
-    /** The class is abstract so that a family could one day have a hasher of its own. None needs one yet. */
-    static Hasher of(HashKey key) {
-        return new Hasher(key) {};
     }
 
     /**
@@ -254,7 +249,7 @@ public abstract class Hasher {
 
     /** {@return an independent hasher with the same key and the same message so far} */
     public Hasher copy() {
-        Hasher copy = of(key);
+        Hasher copy = new Hasher(key);
         copy.message.copyFrom(message);
         return copy;
     }

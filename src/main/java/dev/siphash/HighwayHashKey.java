@@ -46,6 +46,16 @@ public final class HighwayHashKey extends HashKey {
     }
 
     /**
+     * {@return the key that {@link #exportKey} wrote, with its tag width}
+     *
+     * @param text as for {@link HashKey#parse}
+     * @throws IllegalArgumentException if the text is not a key, or is one of another family
+     */
+    public static HighwayHashKey parse(CharSequence text) {
+        return KeyText.parse(text, HighwayHashKey.class);
+    }
+
+    /**
      * {@return a key with this secret for another tag width} The widths are different functions.
      *
      * @param bits 64, 128 or 256

@@ -74,13 +74,19 @@ public final class SipHashKey extends HashKey {
     }
 
     /**
+     * {@return the key that {@link #exportKey} wrote, with its rounds and tag width}
+     *
+     * @param text as for {@link HashKey#parse}
+     * @throws IllegalArgumentException if the text is not a key, or is one of another family
+     */
+    public static SipHashKey parse(CharSequence text) {
+        return KeyText.parse(text, SipHashKey.class);
+    }
+
+    /**
      * {@return a key for SipHash128-2-4, derived from a secret of any length} Its secret is the first 16 bytes of
      * HKDF-SHA-256 (RFC 5869) with no salt, and with the label in UTF-8 as info. Different labels give independent
      * keys. The material must be random: this does nothing to slow the guessing of a password.
-     *
-     * <p>The key's tags have 128 bits, which {@link #exportSecret} does not record.
-     * {@code SipHashKey.of(key.exportSecret())} has 64, and gives other hashes: add {@code withTagBits(128)}, or derive
-     * the key again.
      *
      * @param material at least 16 secret bytes
      * @param label names the key's use, and need not be secret

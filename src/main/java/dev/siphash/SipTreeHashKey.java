@@ -47,6 +47,16 @@ public final class SipTreeHashKey extends HashKey {
     }
 
     /**
+     * {@return the key that {@link #exportKey} wrote, with its rounds}
+     *
+     * @param text as for {@link HashKey#parse}
+     * @throws IllegalArgumentException if the text is not a key, or is one of another family
+     */
+    public static SipTreeHashKey parse(CharSequence text) {
+        return KeyText.parse(text, SipTreeHashKey.class);
+    }
+
+    /**
      * {@return a key with this secret for SipTreeHash-1-3 or SipTreeHash-2-4}
      *
      * @param c 1 or 2

@@ -42,8 +42,9 @@ public final class Exchange {
     private static final int REPLY_LENGTH = NUMBER_OFFSET + MAC_LENGTH;
     private static final int PROOF_LENGTH = REPLY_LENGTH - NONCE_OFFSET;
 
+    final RequestKeys keys;
+
     private final boolean isClient;
-    private final RequestKeys keys;
     private final String header;
     private final long requestMacHigh;
     private final long requestMacLow;
@@ -154,14 +155,17 @@ public final class Exchange {
         return record;
     }
 
-    private @Nullable Reason takeReply(@Nullable String proofText, String status, byte[] body) {
+    private @Nullable Reason takeReply(@Nullable String proofText, String status, byte[] body) throws RefusedException {
         if (!isClient) {
             throw new IllegalStateException("Only the client verifies a reply: use the exchange that sign returned");
         }
         byte[] text = Wire.utf8OrNull(requireNonNull(status, "status"));
         requireNonNull(body, "body");
         byte[] proof = Wire.decode(proofText, PROOF_LENGTH, PROOF_LENGTH);
-        if (proof == null || text == null) {
+        if (proof == null) {
+            throw Wire.malformed("proof", proofText, PROOF_LENGTH, PROOF_LENGTH);
+        }
+        if (text == null) {
             return Reason.MALFORMED;
         }
         byte[] reply = newRecord(REPLY_LENGTH);

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * while a service runs. A ring is immutable and safe to share between threads.
  *
  * <pre>{@code
- * KeyRing ring = KeyRing.random();                // in a service, KeyRing.parse(System.getenv("RPC_KEYS"))
+ * KeyRing ring = KeyRing.random();                // in a service, KeyRing.parse(text), or KeyRing.watch
  * KeyRing orders = ring.forPurpose("orders");
  * byte[] body = {1, 2, 3};
  * byte[] tag = orders.tag(body);
@@ -73,12 +72,11 @@ public final class KeyRing {
     /**
      * {@return the ring written in a text such as {@code 2:BASE64,1:BASE64}} Entries are separated by commas or line
      * ends, and the first is current. A lone secret may leave out its id, which is then 1. Spaces around an id or a
-     * secret, blank lines, a byte-order mark and missing Base64 padding make no difference. Base64 may be standard or
-     * URL-safe. Make a secret with {@code openssl rand -base64 32}.
+     * secret, blank lines and a byte-order mark make no difference. Make a secret with {@code openssl rand -base64 32}.
      *
-     * <p>A secret in hex is read as Base64 too, which gives other bytes than the hex stands for, and lets a secret of
-     * only 11 bytes pass. A warning is logged for it, and for a secret that looks like words, to the {@link
-     * System.Logger} named {@code dev.siphash}.
+     * <p>A secret is Base64, standard or URL-safe, that ends in its padding or has at least 43 characters. One that
+     * looks like hex, a password or a path is refused, as is one whose bytes are all alike or all text. After the
+     * prefix {@code base64:} or {@code hex:}, as in {@code 2:hex:DIGITS}, a secret is taken whatever it looks like.
      *
      * @param text 1 to 64 entries, each with an id and a secret as {@link #of} takes them
      * @throws IllegalArgumentException for any other text; the message gives the entry's position and the cause, and
@@ -289,12 +287,6 @@ public final class KeyRing {
                             + " to keep the keys of a ring that has only this use, ring.forSolePurpose()");
         }
         return this;
-    }
-
-    /** Whether two rings have the same keys in the same order. A key depends on its id. */
-    boolean hasKeysOf(KeyRing other) {
-        return roots.size() == other.roots.size()
-                && IntStream.range(0, roots.size()).allMatch(i -> roots.get(i).isSameAs(other.roots.get(i)));
     }
 
     /** The current one is first. The array must not be changed. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * other end of the channel that sealed it, unchanged, and once. Payloads are not encrypted.
  *
  * <pre>{@code
- * KeyRing ring = KeyRing.random();
+ * KeyRing ring = KeyRing.random().forPurpose("orders");   // the service that is called
  * MacChannel client = MacChannel.client(ring, MacChannel.Delivery.IN_ORDER);
  * MacChannel server = MacChannel.server(ring, MacChannel.Delivery.IN_ORDER);
  * server.start(client.greeting());
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Make a new channel for each connection. Its keys come from the ring, a fresh nonce from each end, and the
  * direction. They are derived in {@link #start} and {@link #rekey}, so a forged frame costs one SipHash at most.
  *
- * <p>If two peers both dial and listen, give each direction its own {@linkplain KeyRing#forPurpose purpose}. Otherwise
- * a relay with no secret can join a peer's client to that peer's own server.
+ * <p>The peer is whoever holds the ring, so let the ring's {@linkplain KeyRing#forPurpose purpose} name the service that
+ * is called. A relay then cannot divert a client to another service, or to its own process's server.
  *
  * <p>One thread at a time may seal, while one at a time opens. Neither takes a lock: two threads that open at once
  * could both accept the same frame. Any thread may call the other methods at any time.

@@ -18,6 +18,14 @@ final class MacKey {
         state = SipKernel.initialState(Bytes.getLong(secret, 0), Bytes.getLong(secret, Long.BYTES), true);
     }
 
+    boolean isSameAs(MacKey other) {
+        long difference = 0;
+        for (int i = 0; i < state.length; i++) {
+            difference |= state[i] ^ other.state[i];
+        }
+        return difference == 0;
+    }
+
     /** Ends a record with the MAC of the rest of it. */
     void sign(byte[] record) {
         int covered = record.length - MAC_LENGTH;

@@ -15,12 +15,13 @@ public final class RefusedException extends GeneralSecurityException {
      * a default.
      */
     public enum Reason {
-        /** It is missing, or has the wrong length, spelling or version; or a text it covers has a lone surrogate. */
-        MALFORMED("The message is missing, or has the wrong length, spelling or version"),
+        /** It is missing, cut or misspelt, or a text that it covers has a lone surrogate. The message says which. */
+        MALFORMED("A frame is too short, or a target, status or context has a lone surrogate"),
         /** The key id is not in the ring: it has been retired, has yet to be added, or was changed on the way. */
         UNKNOWN_KEY("The key id is not in the ring"),
         /** Something that the tag covers was changed, or it was made for another secret, purpose or exchange. */
-        WRONG_TAG("The tag is wrong: the message was changed, or made for another secret, purpose, target or context"),
+        WRONG_TAG(
+                "The tag is wrong: the message was changed or cut, or made for another secret, purpose, target or context"),
         /** It is too old, or the sender's clock is slow. */
         EXPIRED("The message is too old, or its sender's clock is slow"),
         /** It is dated too far ahead, or is a frame that came before an earlier one. */

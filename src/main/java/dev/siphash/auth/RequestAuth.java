@@ -8,6 +8,7 @@ import dev.siphash.auth.RefusedException.Reason;
 import dev.siphash.internal.secret.Secrets;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Base64;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class RequestAuth {
     private static final int HEADER_LENGTH = NONCE_OFFSET + NONCE_LENGTH + MAC_LENGTH;
 
     private final Supplier<KeyRing> rings;
+    private final Lifetime maxAge;
     private final InstantSource clock;
     private final @Nullable ReplayGuard guard;
 
@@ -54,8 +56,9 @@ public final class RequestAuth {
     /** Only tests choose the first nonce. */
     RequestAuth(Builder settings, byte[] firstNonce) {
         rings = settings.rings;
+        maxAge = settings.maxAge;
         clock = settings.clock;
-        guard = settings.store == null ? null : new ReplayGuard(settings.maxAge, clock, settings.store);
+        guard = settings.store == null ? null : new ReplayGuard(maxAge, clock, settings.store);
         noncePrefix = Wire.getLong(firstNonce, 0);
         nonceCounter = new AtomicLong(Wire.getLong(firstNonce, Long.BYTES));
     }
@@ -169,6 +172,25 @@ public final class RequestAuth {
         return (Exchange) outcome;
     }
 
+    /**
+     * Checks that a request which {@link #verify} accepted is still timely, and that its secret is still in the ring.
+     * It is for a body that arrives as a frame, which can be held back after its header has passed.
+     *
+     * @param served what {@code verify} returned
+     * @throws RefusedException if the request must no longer be served
+     */
+    public void recheck(Exchange served) throws RefusedException {
+        RequestKeys keys = keysOf(served.keys.id);
+        if (keys == null || !keys.request.isSameAs(served.keys.request)) {
+            throw new RefusedException(Reason.UNKNOWN_KEY);
+        }
+        byte[] header = Base64.getUrlDecoder().decode(served.header());
+        Reason untimely = maxAge.check(Wire.getLong(header, DATE_OFFSET), clock.millis());
+        if (untimely != null) {
+            throw new RefusedException(untimely);
+        }
+    }
+
     /** An {@link Exchange}, or the {@link Reason} that there is none. */
     private Object serve(@Nullable String headerText, String target, byte[] body) throws RefusedException {
         if (guard == null) {
@@ -179,7 +201,10 @@ public final class RequestAuth {
         byte[] text = Wire.utf8OrNull(requireNonNull(target, "target"));
         requireNonNull(body, "body");
         byte[] header = Wire.decode(headerText, HEADER_LENGTH, HEADER_LENGTH);
-        if (headerText == null || header == null || header[0] != VERSION || text == null) {
+        if (headerText == null || header == null || header[0] != VERSION) {
+            throw Wire.malformed("header", headerText, HEADER_LENGTH, HEADER_LENGTH);
+        }
+        if (text == null) {
             return Reason.MALFORMED;
         }
         RequestKeys keys = keysOf(Wire.getInt(header, ID_OFFSET));

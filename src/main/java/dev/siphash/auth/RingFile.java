@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -28,9 +29,10 @@ final class RingFile implements Supplier<KeyRing> {
     private volatile KeyRing ring;
     private volatile long lookedAt;
 
-    /** One thread looks, while the others go on with the ring that there is. It guards {@link #loggedFault}. */
+    /** One thread looks, while the others go on with the ring that there is. It guards the fields below. */
     private final AtomicBoolean looking = new AtomicBoolean();
 
+    private byte[] contents;
     private @Nullable String loggedFault;
 
     RingFile(Path file, String purpose, LongSupplier nanoTime) {
@@ -38,7 +40,8 @@ final class RingFile implements Supplier<KeyRing> {
         this.purpose = purpose;
         this.nanoTime = nanoTime;
         this.lookedAt = nanoTime.getAsLong();
-        this.ring = read();
+        this.contents = read();
+        this.ring = parse(contents);
     }
 
     @Override
@@ -59,13 +62,14 @@ final class RingFile implements Supplier<KeyRing> {
 
     private void look() {
         try {
-            KeyRing found = read();
-            boolean isNew = !found.hasKeysOf(ring);
+            byte[] found = read();
+            boolean isNew = !MessageDigest.isEqual(found, contents);
             if (isNew) {
-                ring = found;
+                ring = parse(found);
+                contents = found;
             }
             if (isNew || loggedFault != null) {
-                log(INFO, "Now using the " + found + " from " + name());
+                log(INFO, "Now using the " + ring + " from " + name());
             }
             loggedFault = null;
         } catch (UncheckedIOException | IllegalArgumentException fault) {
@@ -77,8 +81,7 @@ final class RingFile implements Supplier<KeyRing> {
         }
     }
 
-    private KeyRing read() {
-        byte[] bytes = contents();
+    private KeyRing parse(byte[] bytes) {
         if (bytes.length > MAX_BYTES) {
             throw new IllegalArgumentException("No key ring is as long as " + name() + ", which is over 256 KiB");
         }
@@ -89,7 +92,7 @@ final class RingFile implements Supplier<KeyRing> {
         }
     }
 
-    private byte[] contents() {
+    private byte[] read() {
         if (!Files.isRegularFile(file)) { // Opening a pipe would block.
             String cause = Files.exists(file) ? "it is not a regular file" : "there is no such file";
             throw new UncheckedIOException("Cannot read " + name() + ": " + cause, new IOException(cause));

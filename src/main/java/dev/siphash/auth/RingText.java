@@ -1,8 +1,8 @@
 package dev.siphash.auth;
 
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringTokenizer;
 import java.util.regex.Pattern;
 
@@ -10,17 +10,32 @@ import java.util.regex.Pattern;
 final class RingText {
     private static final char BYTE_ORDER_MARK = '\ufeff';
 
+    /** What a settings file or a shell can leave in an entry, which would otherwise pass for a bad id or secret. */
+    private record Mistake(Pattern sign, String complaint) {
+        Mistake(String sign, String complaint) {
+            this(Pattern.compile(sign), complaint);
+        }
+    }
+
     // No valid entry has any of these. Two slashes alone prove nothing, since Base64 has them too.
-    private static final Pattern COMMENT = Pattern.compile("#|/\\*|^[;!]|^//.*\\h|[\\w=+/-]\\h++(//|;)");
-    private static final Pattern QUOTE = Pattern.compile("[\"'`\\p{Pi}\\p{Pf}]");
-    private static final Pattern NAME =
-            Pattern.compile("^(\\w++\\h++)?[A-Za-z_$][\\w.$-]*+\\h*+(=\\h*+[^=:]|:\\h++\\d++:)");
-
-    /** Random Base64 of 16 bytes matches this less than once in a billion. Hyphens are for a UUID. */
-    private static final Pattern HEX = Pattern.compile("(0[xX])?[0-9a-fA-F-]++");
-
-    /** A passphrase or a placeholder. Random Base64 of 16 bytes matches this less than once in 400,000. */
-    private static final Pattern WORDS = Pattern.compile("(?:(?:[A-Z]?[a-z]*+|[A-Z]++)[0-9]*+(?:[-_]|$))++");
+    private static final List<Mistake> MISTAKES = List.of(
+            new Mistake("[\\x00\\x{fffd}]", "There are bytes that are not text in %s: save it as UTF-8, not UTF-16"),
+            new Mistake(
+                    "[$#]\\{|\\$\\(|\\{\\{|(^|:)\\h*+\\$\\w++$|%\\w++%",
+                    "There is a variable in %s that was never expanded: is it set?"),
+            new Mistake(
+                    "[\\w=+/-]{20}([\\h;]++|\\\\[nr])(\\d++\\h*+:|hex:|base64:|[\\w+/-]{20})",
+                    "There are several secrets in %s: separate them with commas or line ends, not with spaces,"
+                            + " semicolons or \\n"),
+            new Mistake("#|/\\*|^[;!]|^//.*\\h|[\\w=+/-]\\h++(//|;)", "There is a comment in %s: remove it"),
+            new Mistake(
+                    "^(\\w++\\h++)?(?!(?i:hex|base64)[\\h\\p{Z}\\x{feff}]*+:)[A-Za-z_$][\\w.$-]*+\\h*+(=\\h*+[^=:]|:(\\h|\\d++:|$))",
+                    "There is a name such as NAME= or NAME: in %s: give only the value"),
+            new Mistake("[\"'`\\p{Pi}\\p{Pf}]", "There are quotes in %s: remove them"),
+            new Mistake("^(\\[|-\\h)", "There is a list's bracket or dash in %s: give the entries as one text"),
+            new Mistake(
+                    "^(file:|classpath:|[A-Za-z]:\\\\|[.~]++[/\\\\])",
+                    "There is a path in %s: give the file's contents, or use KeyRing.watch"));
 
     private RingText() {}
 
@@ -29,25 +44,19 @@ final class RingText {
         List<RootKey> roots = new ArrayList<>();
         for (String entry : entries) {
             String place = place(roots.size());
-            int colon = entry.indexOf(':');
-            if (colon < 0 && entries.size() > 1) {
+            String label = label(entry);
+            boolean hasId = entry.contains(":") && !label.equals("base64") && !label.equals("hex");
+            if (!hasId && entries.size() > 1) {
                 throw new IllegalArgumentException("There is no id in " + place
                         + ": unless a secret is alone, write it as ID:BASE64, with no line break inside");
             }
-            int id = colon < 0 ? KeyRing.FIRST_ID : id(strip(entry.substring(0, colon)), place);
+            int id = hasId ? id(label, place) : KeyRing.FIRST_ID;
             int earlier = KeyRing.indexOf(roots, id);
             if (earlier >= 0) {
                 throw new IllegalArgumentException("The id in " + place + " repeats that of entry " + (earlier + 1));
             }
             String subject = "The secret in " + place;
-            String base64 = strip(entry.substring(colon + 1));
-            roots.add(RootKey.of(id, secret(base64, subject), subject));
-            if (HEX.matcher(base64).matches()) {
-                warn(subject + " looks like hex, but is read as Base64. It gives other keys than KeyRing.of does for"
-                        + " those bytes, and is weak if it has fewer than 32 digits.");
-            } else if (WORDS.matcher(base64).matches()) {
-                warn(subject + " looks like words, which can be guessed from one tag.");
-            }
+            roots.add(RootKey.of(id, secret(hasId ? afterLabel(entry) : entry, subject), subject));
         }
         return roots;
     }
@@ -57,7 +66,7 @@ final class RingText {
         for (StringTokenizer pieces = new StringTokenizer(text, ",\r\n"); pieces.hasMoreTokens(); ) {
             String entry = strip(pieces.nextToken());
             if (!entry.isEmpty()) {
-                refuseFileSyntax(entry, place(entries.size()));
+                refuseMistakes(entry, place(entries.size()));
                 entries.add(entry);
             }
             if (entries.size() > KeyRing.MAX_SECRETS) {
@@ -75,23 +84,21 @@ final class RingText {
         return "entry " + (index + 1) + " of the key ring";
     }
 
-    /** Names what is left of a settings file's syntax, which would otherwise be reported as a bad id or secret. */
-    private static void refuseFileSyntax(String entry, String place) {
-        if (COMMENT.matcher(entry).find()) {
-            throw new IllegalArgumentException("There is a comment in " + place + ": remove it");
-        }
-        if (NAME.matcher(entry).find()) {
-            throw new IllegalArgumentException("There is a prefix such as NAME= in " + place + ": give only the value");
-        }
-        if (QUOTE.matcher(entry).find()) {
-            throw new IllegalArgumentException("There are quotes in " + place + ": remove them");
+    private static void refuseMistakes(String entry, String place) {
+        for (Mistake mistake : MISTAKES) {
+            if (mistake.sign().matcher(entry).find()) {
+                throw new IllegalArgumentException(mistake.complaint().formatted(place));
+            }
         }
     }
 
-    /** Not a refusal: rings in use have such secrets, and a random one can look like them. */
-    private static void warn(String fault) {
-        System.getLogger("dev.siphash")
-                .log(System.Logger.Level.WARNING, fault + " Rotate to a secret from: openssl rand -base64 32");
+    /** What stands before the first colon, in lower case; or nothing. */
+    private static String label(String text) {
+        return strip(text.substring(0, Math.max(text.indexOf(':'), 0))).toLowerCase(Locale.ROOT);
+    }
+
+    private static String afterLabel(String text) {
+        return strip(text.substring(text.indexOf(':') + 1));
     }
 
     private static int id(String digits, String place) {
@@ -103,14 +110,12 @@ final class RingText {
         return Integer.parseInt(digits);
     }
 
-    @SuppressWarnings("UnusedException") // The decoder's message quotes a character.
-    private static byte[] secret(String base64, String subject) {
-        try {
-            return Base64.getDecoder().decode(base64.replace('-', '+').replace('_', '/'));
-        } catch (IllegalArgumentException notBase64) {
-            throw new IllegalArgumentException(
-                    subject + " is not Base64: letters, digits, + and / or - and _, with = only as padding at the end");
-        }
+    private static byte[] secret(String text, String subject) {
+        return switch (label(text)) {
+            case "base64" -> SecretText.base64(afterLabel(text), subject);
+            case "hex" -> SecretText.hex(afterLabel(text), subject);
+            default -> SecretText.unprefixed(text, subject);
+        };
     }
 
     private static String strip(String text) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.siphash.internal.secret.Hkdf;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 
 /**
  * One secret of a ring, after HKDF's extraction. Every derivation of this package is here.
@@ -52,10 +51,6 @@ final class RootKey {
 
     RootKey forPurpose(byte[] purpose) {
         return new RootKey(id, Hkdf.expand(key, Hkdf.HASH_LENGTH, new byte[] {PURPOSE}, purpose));
-    }
-
-    boolean isSameAs(RootKey other) {
-        return MessageDigest.isEqual(key, other.key);
     }
 
     byte[] ringTagSecret() {

@@ -82,7 +82,9 @@ public final class Tokens {
     }
 
     /**
-     * {@return a token: 50 characters of URL-safe Base64, and four more for every three bytes of payload}
+     * {@return a token: 50 characters of URL-safe Base64, and four more for every three bytes of payload} It ends
+     * in a letter or a digit, since mail readers leave punctuation out of a link. That can cost a few milliseconds of
+     * its life.
      *
      * @param payload up to 8,192 bytes, which are not hidden
      * @param context what the token is bound to
@@ -103,10 +105,16 @@ public final class Tokens {
         token[0] = VERSION;
         keys.writeId(token, ID_OFFSET);
         Wire.putLong(token, DATE_OFFSET, now);
-        Wire.putLong(token, EXPIRY_OFFSET, now + lifetime.millis);
         System.arraycopy(payload, 0, token, PAYLOAD_OFFSET, payload.length);
-        byte[] covered = covered(fields, token);
-        keys.writeMac(covered, 0, covered.length, token, token.length - MAC_LENGTH);
+        long attempt = 0;
+        do {
+            // A life too short to give up more is lengthened instead, which the opener's own lifetime undoes.
+            long life = attempt <= lifetime.millis ? lifetime.millis - attempt : attempt;
+            Wire.putLong(token, EXPIRY_OFFSET, now + life);
+            byte[] covered = covered(fields, token);
+            keys.writeMac(covered, 0, covered.length, token, token.length - MAC_LENGTH);
+            attempt++;
+        } while (Wire.endsInPunctuation(token));
         return Wire.encode(token);
     }
 
@@ -120,7 +128,10 @@ public final class Tokens {
     public byte[] open(@Nullable String token, String... context) throws RefusedException {
         byte[] fields = encode(context);
         byte[] bytes = Wire.decode(token, OVERHEAD, OVERHEAD + MAX_PAYLOAD);
-        if (fields == null || bytes == null || bytes[0] != VERSION) {
+        if (bytes == null || bytes[0] != VERSION) {
+            throw Wire.malformed("token", token, OVERHEAD, OVERHEAD + MAX_PAYLOAD);
+        }
+        if (fields == null) {
             throw new RefusedException(Reason.MALFORMED);
         }
         Reason refusal = check(fields, bytes);

@@ -3,6 +3,7 @@ package dev.siphash.auth;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.siphash.auth.RefusedException.Reason;
 import dev.siphash.internal.Bytes;
 import java.util.Arrays;
 import java.util.Base64;
@@ -13,6 +14,7 @@ final class Wire {
     private static final Base64.Encoder ENCODER = Base64.getUrlEncoder().withoutPadding();
     private static final String ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
     private static final int DIGIT_BITS = 6;
+    private static final int LONGEST_SCHEME = 24;
 
     /** Each byte's value as a digit, or -1. */
     private static final byte[] DIGITS = new byte[256];
@@ -55,6 +57,16 @@ final class Wire {
         return isCanonical(digits) ? Base64.getUrlDecoder().decode(digits) : null;
     }
 
+    /** Says why a header, proof or token that {@link #decode} refused, or whose version is wrong, is malformed. */
+    static RefusedException malformed(String name, @Nullable String text, int min, int max) {
+        return new RefusedException(Reason.MALFORMED, "The " + name + " " + fault(text, min, max));
+    }
+
+    /** Whether {@link #encode} would end with a hyphen or an underscore. Spare bits, which are zero, rule both out. */
+    static boolean endsInPunctuation(byte[] bytes) {
+        return bytes.length % 3 == 0 && (bytes[bytes.length - 1] & 0x3f) >= ALPHABET.indexOf('-');
+    }
+
     /** Text in UTF-8, or null if it has a lone surrogate, which would be written as a question mark is. */
     static byte @Nullable [] utf8OrNull(String text) {
         for (int i = 0; i < text.length(); i++) {
@@ -71,6 +83,32 @@ final class Wire {
             throw new IllegalArgumentException("The " + name + " has a lone surrogate, which UTF-8 cannot encode");
         }
         return bytes;
+    }
+
+    /** Looks at no more than the ends of a text that is too long. */
+    private static String fault(@Nullable String text, int min, int max) {
+        if (text == null || text.isEmpty()) {
+            return "is missing";
+        }
+        if (text.startsWith("\"") || text.startsWith("'") || text.startsWith("%22")) {
+            return "is in quotes: remove them";
+        }
+        if (Character.isWhitespace(text.charAt(0)) || Character.isWhitespace(text.charAt(text.length() - 1))) {
+            return "has white space around it";
+        }
+        if (text.lastIndexOf(' ', LONGEST_SCHEME) > 0) {
+            return "still has a scheme before it, such as Bearer: pass only what follows the space";
+        }
+        if (text.endsWith("=") || text.regionMatches(true, text.length() - 3, "%3D", 0, 3)) {
+            return "is padded: it must not end in =";
+        }
+        if (text.length() > encodedLength(max)) {
+            return "is too long";
+        }
+        if (!text.chars().allMatch(c -> ALPHABET.indexOf(c) >= 0)) {
+            return "has a character that is not URL-safe Base64";
+        }
+        return decode(text, min, max) == null ? "was cut short" : "has an unknown version, or has lost its start";
     }
 
     private static int encodedLength(int bytes) {

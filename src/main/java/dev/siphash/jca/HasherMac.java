@@ -38,7 +38,9 @@ final class HasherMac extends MacSpi implements Cloneable {
         }
         if (secret.length != algorithm.secretLength()) {
             throw new InvalidKeyException(
-                    algorithm.name() + " needs a key of " + algorithm.secretLength() + " bytes, not " + secret.length);
+                    algorithm.name() + " needs a key of " + algorithm.secretLength() + " bytes, not " + secret.length
+                            + ". From a longer random secret, such as HMAC's, SipHashKey.derive(secret, label).exportSecret()"
+                            + " gives the 16 bytes that the SipHash MACs take");
         }
         hasher = algorithm.keyOf().apply(secret).newHasher();
     }

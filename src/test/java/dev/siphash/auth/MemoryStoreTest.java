@@ -118,6 +118,15 @@ class MemoryStoreTest {
     }
 
     @Test
+    void anIdCanBeKeptForEver() {
+        ReplayStore store = ReplayStore.inMemory();
+        byte[] id = new byte[16];
+        assertTrue(store.firstUse(id, Instant.MIN, Instant.MAX));
+        assertFalse(store.firstUse(id, Instant.EPOCH, Instant.MAX));
+        assertFalse(store.firstUse(id, Instant.MAX, Instant.MAX));
+    }
+
+    @Test
     void theCapacityMustBePositiveAndMayBeHuge() {
         assertThrows(IllegalArgumentException.class, () -> ReplayStore.inMemory(0));
         assertTrue(firstUse(ReplayStore.inMemory(Integer.MAX_VALUE), 1, 0, 1));

@@ -16,6 +16,7 @@ import static dev.siphash.auth.RefusedException.Reason.WRONG_TAG;
 import static dev.siphash.auth.TestClock.START;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -28,12 +29,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -54,6 +58,44 @@ class RequestAuthTest {
         assertTrue(header.matches("[\\w-]{60}"), header);
         verify(header);
         assertRefused(REPLAYED, () -> verify(header));
+    }
+
+    @Test
+    void withNoStoreItOnlySigns() {
+        assertTrue(server.canVerify());
+        server = RequestAuth.of(RING);
+        assertFalse(server.canVerify());
+        Exception failure = assertThrows(IllegalStateException.class, () -> verify(signedAt(START)));
+        assertTrue(failure.getMessage().contains("ReplayStore.inMemory()"));
+        assertThrows(IllegalStateException.class, () -> verify(null));
+    }
+
+    @Test
+    void serversThatShareAStoreAcceptARequestOnceBetweenThem() throws RefusedException {
+        ReplayStore shared = ReplayStore.inMemory();
+        RequestAuth other = RequestAuth.of(() -> RING, shared);
+        server = RequestAuth.of(RING, shared);
+        String header = other.sign(TARGET, PAYLOAD).header();
+        other.verify(header, TARGET, PAYLOAD);
+        assertRefused(REPLAYED, () -> verify(header));
+    }
+
+    @Test
+    void aRingWithNoPurposeIsRefusedWhenItIsGiven() {
+        KeyRing bare = KeyRing.of(1, Ends.OLD).with(2, NEW).withCurrent(2).without(1);
+        Supplier<KeyRing> rings = () -> bare;
+        Duration minute = Duration.ofMinutes(1);
+        for (Executable use : List.<Executable>of(
+                () -> RequestAuth.of(bare),
+                () -> RequestAuth.of(bare, ReplayStore.inMemory()),
+                () -> RequestAuth.of(rings).sign(TARGET, PAYLOAD),
+                () -> RequestAuth.of(rings, ReplayStore.inMemory()).verify(signedAt(START), TARGET, PAYLOAD),
+                () -> Tokens.of(bare, minute),
+                () -> Tokens.of(rings, minute).issue(PAYLOAD),
+                () -> Tokens.of(rings, minute).open(Tokens.of(RING, minute).issue(PAYLOAD)))) {
+            String message = assertThrows(IllegalArgumentException.class, use).getMessage();
+            assertTrue(message.contains("forPurpose(") && message.contains("forSolePurpose()"), message);
+        }
     }
 
     @Test
@@ -92,10 +134,10 @@ class RequestAuthTest {
     }
 
     @Test
-    void aRequestIsNotTurnedBackOnItsSenderIfEachDirectionHasAPurpose() {
+    void aRequestIsNotTurnedBackOnItsSender() {
         String header =
-                RequestAuth.of(RING.forPurpose("a to b")).sign(TARGET, PAYLOAD).header();
-        server = RequestAuth.of(RING.forPurpose("b to a"), ReplayStore.inMemory());
+                RequestAuth.of(RING.forPurpose("billing")).sign(TARGET, PAYLOAD).header();
+        server = RequestAuth.of(RING.forPurpose("orders"), ReplayStore.inMemory());
         assertRefused(WRONG_TAG, () -> verify(header));
     }
 
@@ -127,6 +169,94 @@ class RequestAuthTest {
         assertRefused(UNAVAILABLE, () -> verify(header));
         useStore((id, now, until) -> true);
         assertRefused(UNAVAILABLE, () -> verify(header));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSlowClientIsNotBlamedByAServerThatHasJustStarted(boolean wrapped) throws RefusedException {
+        useStore(inMemory(wrapped));
+        String header = signedAt(START - 5000);
+        assertRefused(UNAVAILABLE, () -> verify(header));
+        assertRefused(UNAVAILABLE, () -> verify(header));
+        clock.millis += 5000;
+        verify(signedAt(START));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aServerBuiltWhileItsClockWasAnHourFastRecovers(boolean wrapped) throws RefusedException {
+        String beforeTheRestart = signedAt(START - AGE);
+        clock.millis += 3_600_000;
+        useStore(inMemory(wrapped));
+        assertRefused(EXPIRED, () -> verify(signedAt(START)));
+        clock.millis = START;
+        String header = signedAt(START);
+        verify(header);
+        assertRefused(REPLAYED, () -> verify(header));
+        assertRefused(UNAVAILABLE, () -> verify(beforeTheRestart));
+    }
+
+    @Test
+    void aStoreIsBelievedOnHowFarBackItRemembers() throws RefusedException {
+        Remembering store = new Remembering(Instant.ofEpochMilli(START - 1000));
+        useStore(store);
+        verify(signedAt(START - 1000));
+        assertRefused(UNAVAILABLE, () -> verify(signedAt(START - 1001)));
+        store.next = Instant.MIN;
+        verify(signedAt(START - AGE));
+        store.next = Instant.MAX;
+        assertRefused(UNAVAILABLE, () -> verify(signedAt(START + AGE)));
+    }
+
+    @Test
+    void aStoreThatAddsTheMaximumAgeRefusesEvenWhatAFastClockDatedPastTheRestart() throws RefusedException {
+        String header = signedAt(START + AGE);
+        verify(header);
+        clock.millis++;
+        useStore(new Remembering(clock.instant().plusMillis(AGE)));
+        clock.millis += AGE;
+        assertRefused(UNAVAILABLE, () -> verify(header));
+        verify(signedAt(clock.millis));
+    }
+
+    /** Learns how far back it remembers only while it is being asked, as a store across a network does. */
+    private static final class Remembering implements ReplayStore {
+        private Instant next;
+        private Instant since = Instant.EPOCH;
+
+        Remembering(Instant next) {
+            this.next = next;
+        }
+
+        @Override
+        public boolean firstUse(byte[] id, Instant now, Instant until) {
+            since = next;
+            return true;
+        }
+
+        @Override
+        public Optional<Instant> remembersSince() {
+            return Optional.of(since);
+        }
+    }
+
+    @Test
+    void aRequestPassesARecheckUntilItIsTooOldOrItsSecretGoes() throws RefusedException {
+        AtomicReference<KeyRing> ring = new AtomicReference<>(RING);
+        server = RequestAuth.builder(ring::get)
+                .clock(clock)
+                .replayStore(ReplayStore.inMemory())
+                .build();
+        Exchange served = server.verify(signedAt(START), TARGET, PAYLOAD);
+        for (KeyRing retired : List.of(KeyRing.of(2, Ends.OLD), KeyRing.of(1, NEW), RING.forPurpose("other"))) {
+            ring.set(retired.forSolePurpose());
+            assertRefused(UNKNOWN_KEY, () -> server.recheck(served));
+        }
+        ring.set(KeyRing.of(2, NEW).with(1, Ends.OLD).forSolePurpose());
+        clock.millis += AGE;
+        server.recheck(served);
+        clock.millis++;
+        assertRefused(EXPIRED, () -> server.recheck(served));
     }
 
     @ParameterizedTest
@@ -266,6 +396,10 @@ class RequestAuthTest {
 
     private static void race(Callable<Void> task) throws Exception {
         Parallel.runAll(Collections.nCopies(4, task));
+    }
+
+    private static ReplayStore inMemory(boolean wrapped) {
+        return wrapped ? ReplayStore.inMemory()::firstUse : ReplayStore.inMemory();
     }
 
     private void useStore(ReplayStore store) {

@@ -5,6 +5,7 @@ import static dev.siphash.auth.Ends.OLD;
 import static dev.siphash.auth.Ends.PAYLOAD;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
@@ -13,16 +14,17 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.siphash.testing.Keys;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.logging.Logger;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,81 +72,77 @@ class RingTextTest {
     }
 
     @Test
-    void everySecretIsTakenInBothAlphabetsWithNoWarning() {
+    void randomSecretsAreTakenInBothAlphabetsIfPaddedOrLongAndAlwaysAfterAPrefix() {
         for (int seed = 0; seed < 300; seed++) {
-            byte[] secret = Keys.random(16 + seed % 20, seed);
+            byte[] secret = Keys.random(16 + seed % 21, seed);
             if (seed % 10 == 0) {
                 secret[0] = secret[1] = -1; // Starts with two slashes, as a comment does.
             }
+            byte[] tag = KeyRing.of(1, secret).tag(PAYLOAD);
             String urlSafe = Base64.getUrlEncoder().encodeToString(secret);
-            for (String text : List.of(base64(secret), "1: " + base64(secret), urlSafe, urlSafe.replace("=", ""))) {
-                assertEquals(List.of(), warningsOf(text));
-                assertArrayEquals(
-                        KeyRing.of(1, secret).tag(PAYLOAD), parse(text).tag(PAYLOAD));
+            for (String text : List.of(base64(secret), urlSafe, urlSafe.replace("=", ""))) {
+                assertArrayEquals(tag, KeyRing.parse("base64:" + text).tag(PAYLOAD));
+                if (text.endsWith("=") || secret.length >= 32) {
+                    assertArrayEquals(tag, KeyRing.parse(text).tag(PAYLOAD));
+                    assertArrayEquals(tag, KeyRing.parse("1: " + text).tag(PAYLOAD));
+                } else {
+                    assertThrows(IllegalArgumentException.class, () -> KeyRing.parse(text));
+                }
             }
+            String hex = HexFormat.of().formatHex(secret);
+            assertArrayEquals(tag, KeyRing.parse("hex:" + hex).tag(PAYLOAD));
+            assertArrayEquals(
+                    tag,
+                    KeyRing.parse("1 : HEX : " + hex.toUpperCase(Locale.ROOT)).tag(PAYLOAD));
         }
     }
 
+    /** Release 1.2 took each of these, as Base64. The tags of an empty message are from its jar. */
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "0123456789abcdef012345",
-                "000102030405060708090A0B0C0D0E0F",
-                "0x000102030405060708090a0b0c0d0e0f",
-                "123e4567-e89b-42d3-a456-426614174000"
-            })
-    void hexIsStillReadAsBase64ButWithAWarning(String hex) {
-        assertEquals(
-                List.of("WARNING The secret in entry 2 of the key ring looks like hex, but is read as Base64. It gives"
-                        + " other keys than KeyRing.of does for those bytes, and is weak if it has fewer than 32"
-                        + " digits. Rotate to a secret from: openssl rand -base64 32"),
-                warningsOf("2:<new>,1:" + hex));
-        byte[] tag = KeyRing.of(1, Base64.getUrlDecoder().decode(hex)).tag(PAYLOAD);
-        assertArrayEquals(tag, parse(hex).tag(PAYLOAD));
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "correct-horse-battery-staple",
-                "Correct-Horse7-Battery-Staples",
-                "CHANGE_ME_BEFORE_PRODUCTION",
-                "my-super-secret-key-2026",
-                "correcthorsebatterystapler"
-            })
-    void wordsAreReadAsBase64WithAWarning(String words) {
-        assertEquals(
-                List.of("WARNING The secret in entry 2 of the key ring looks like words, which can be guessed from one"
-                        + " tag. Rotate to a secret from: openssl rand -base64 32"),
-                warningsOf("2:<new>,1:" + words));
-        byte[] tag = KeyRing.of(1, Base64.getUrlDecoder().decode(words)).tag(PAYLOAD);
-        assertArrayEquals(tag, parse(words).tag(PAYLOAD));
+    @CsvSource(delimiter = '|', textBlock = """
+            /run/secrets/orders_key                          | a path     | ce653fcef15c63e2923e70b0f74dbad1
+            secrets/orders/rpc_keys                          | a path     | d1c20cdf4e32603b5c377b6b40a26205
+            /var/run/secrets/MyCompany/OrdersServiceKeys     | a path     | cb608d8e60f171844771c0d3271eae0c
+            /opt/k8s/EUWest1/x509Certs/RPC_v2a/orders_key1   | a path     | 670312dbd4c9acb24f68f4f9228d3bf4
+            MySuperSecretPassword123                         | a password | 26fff790286971725eca10684453a5a1
+            replaceThisBeforeDeploying                       | a password | 9385e856e6381b0eaac487297cc24e53
+            CHANGE_ME_BEFORE_PRODUCTION                      | a password | a992bdd3521f3688bb91396a9650a60e
+            Correct-Horse-Battery-Staple-And-Some-More-Words | a password | 1eac75a1f9d4472f527b0aae457a6703
+            correcthorsebatterystaple2correcthorse4batte     | a password | 67039514c95c5f40045f4b9cb376d2b5
+            b3BlbiBzZXNhbWUsIHBsZWFzZSE=                     | of text    | 080df2755a53bf5910275e671cbf4ae5
+            MTpBQUVDQXdRRkJnY0lDUW9MREEwT0R3PT0K             | twice      | 01050769894e9d50e997756ca5d42f18
+            AAAAAAAAAAAAAAAAAAAAAA==                         | all alike  | fef02627729ea923d5cca651dfeb0314
+            0123456789abcdef012345                           | like hex   | 82bb9d58a60fccfbf6d46991168d600d
+            000102030405060708090A0B0C0D0E0F                 | like hex   | 9ec18cbe574190b259585bf909b866ac
+            0x000102030405060708090a0b0c0d0e0f               | like hex   | c668e2037122ff61763976a91cd20344
+            00010203040506070809aAbBcCdDeEfF101112131415     | like hex   | 541cb35202593e80059823b62172bc39
+            123e4567-e89b-42d3-a456-426614174000             | like hex   | 59f8f5b658967ef974f4708f0bd24477
+            """)
+    void whatIsNoRandomSecretIsRefusedButKeepsItsKeysAfterThePrefix(String secret, String cause, String tag) {
+        for (String before : List.of("", "1:", "2:<new>\n 1 : ")) {
+            String message = assertThrows(IllegalArgumentException.class, () -> parse(before + secret))
+                    .getMessage();
+            assertTrue(message.contains(cause) && message.contains("base64: or hex:"), message);
+            assertFalse(message.contains(secret.substring(0, 12)), message);
+            assertTrue(parse(before + "base64:" + secret).verify(new byte[0], Keys.hex("00000001" + tag)));
+        }
     }
 
     @Test
     void theLongestSecretMayHaveAnyNumberOfWords() {
-        assertEquals(1, warningsOf("z-".repeat(682)).size());
+        assertThrows(IllegalArgumentException.class, () -> parse("Zzz-".repeat(341)));
     }
 
     @Test
     void hugeTextIsRefusedInLinearTime() {
-        for (String unit : List.of("A", "A ", "/", " ", "=", "a.", "1:")) {
-            String text = "A" + unit.repeat(1_000_000) + "?";
-            assertTimeoutPreemptively(
-                    Duration.ofSeconds(30), () -> assertThrows(IllegalArgumentException.class, () -> parse(text)));
+        for (String unit : List.of(
+                "A", "A ", "/", " ", "=", "a.", "1:", "%a", "$", ";", "Ab", "Abc", "a-", "A".repeat(20) + " 1")) {
+            for (String end : List.of("", "?")) {
+                String text = "A" + unit.repeat(1_000_000 / unit.length()) + end;
+                assertTimeoutPreemptively(
+                        Duration.ofSeconds(30), () -> assertThrows(IllegalArgumentException.class, () -> parse(text)));
+            }
         }
-    }
-
-    private static List<String> warningsOf(String template) {
-        List<String> warnings = new ArrayList<>();
-        Logger logger = Logger.getLogger("dev.siphash");
-        logger.setFilter(record -> !warnings.add(record.getLevel() + " " + record.getMessage()));
-        try {
-            parse(template);
-        } finally {
-            logger.setFilter(null);
-        }
-        return warnings;
     }
 
     @Test
@@ -162,7 +160,13 @@ class RingTextTest {
                 secret + "is not Base64: letters, digits, + and / or - and _, with = only as padding at the end";
         String quotes = "There are quotes in entry %d of the key ring: remove them";
         String comment = "There is a comment in entry %d of the key ring: remove it";
-        String name = "There is a prefix such as NAME= in entry 1 of the key ring: give only the value";
+        String name = "There is a name such as NAME= or NAME: in entry 1 of the key ring: give only the value";
+        String variable = "There is a variable in entry 1 of the key ring that was never expanded: is it set?";
+        String several = "There are several secrets in entry 1 of the key ring: separate them with commas or line ends,"
+                + " not with spaces, semicolons or \\n";
+        String path = "There is a path in entry 1 of the key ring: give the file's contents, or use KeyRing.watch";
+        String list = "There is a list's bracket or dash in entry 1 of the key ring: give the entries as one text";
+        String notHex = secret + "is not hex: two digits for each byte, and nothing else";
         String length = secret + "must have 16 to 1024 bytes, but has ";
         return Stream.of(
                 arguments("", "The key ring's text is empty"),
@@ -191,10 +195,33 @@ class RingTextTest {
                 arguments("export RPC_KEYS=\"2:<new>\"", name),
                 arguments("rpc.keys = 2:<new>", name),
                 arguments("rpc-keys: 2:<new>", name),
-                arguments("2:<new>,1:<old> 0:<old>", notBase64),
-                arguments("2:<new>,1:\u0141AAA<old>", notBase64),
-                arguments("2:<new>,1:", length + 0),
-                arguments("2:<new>,1:" + base64(Keys.random(15, 1)), length + 15),
+                arguments("keys: <old>", name),
+                arguments("${RPC_KEYS}", variable),
+                arguments("${RPC_KEYS:}", variable),
+                arguments("$RPC_KEYS", variable),
+                arguments("1:$(cat key)", variable),
+                arguments("%RPC_KEYS%", variable),
+                arguments("{{ .Values.keys }}", variable),
+                arguments("2:<new> 1:<old>", several),
+                arguments("2:<new>;1:<old>", several),
+                arguments("2:<new> ; 1:<old>", several),
+                arguments("2:<new>\\n1:<old>", several),
+                arguments("<new> <old>", several),
+                arguments("base64:<new> base64:<old>", several),
+                arguments("./keys", path),
+                arguments("file:/run/secrets/keys", path),
+                arguments("C:\\secrets\\keys", path),
+                arguments("[2:<new>, 1:<old>]", list),
+                arguments("- 2:<new>\n- 1:<old>", list),
+                arguments(
+                        "\ufffd\ufffd2\0:\0",
+                        "There are bytes that are not text in entry 1 of the key ring: save it as UTF-8, not UTF-16"),
+                arguments("2:<new>,1:base64:\u0141AAA<old>", notBase64),
+                arguments("2:<new>,1:hex:" + "abc".repeat(11), notHex),
+                arguments("2:<new>,1:hex:0x" + "ab".repeat(16), notHex),
+                arguments("2:<new>,1:hex:" + "ab".repeat(11), length + 11),
+                arguments("2:<new>,1:", secret + "is empty"),
+                arguments("2:<new>,1:base64:" + base64(Keys.random(15, 1)), length + 15),
                 arguments("2:<new>,1:" + base64(Keys.random(1025, 1)), length + 1025),
                 arguments(entries(65), "A key ring holds at most 64 secrets, so entry 65 is one too many"));
     }

@@ -46,6 +46,22 @@ class TokensTest {
         assertArrayEquals(payload, tokens.open(token, "alice"));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 60_000})
+    void noTokenEndsInPunctuationOrLosesMuchOfItsLife(int lifetime) throws RefusedException {
+        Tokens issuer = Tokens.of(RING, Duration.ofMillis(lifetime)).withClock(clock);
+        for (int i = 0; i < 20_000; i++) {
+            byte[] payload = Keys.random(i % 10 == 0 ? 6 + i % 3 : 8, i);
+            clock.millis = START;
+            String token = issuer.issue(payload);
+            assertTrue(Character.isLetterOrDigit(token.charAt(token.length() - 1)), token);
+            clock.millis += Math.max(lifetime - 5, 0);
+            assertArrayEquals(payload, issuer.open(token));
+            clock.millis = START + lifetime + 1;
+            assertRefused(EXPIRED, () -> issuer.open(token));
+        }
+    }
+
     @Test
     void everyContextIsADifferentOne() throws RefusedException {
         String[][] contexts = {{}, {""}, {"", ""}, {"ab"}, {"a", "b"}, {"b", "a"}, {"ab", ""}, {"a\0\0\0\1b"}, {"?"}};

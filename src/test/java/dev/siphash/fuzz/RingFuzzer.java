@@ -20,8 +20,10 @@ import java.util.stream.Stream;
 public final class RingFuzzer {
     private static final String BLANKS = "[\\p{Z}\t\ufeff]*+";
     private static final String BASE64 = "(?:C{4})*(?:C{2}(?:==)?|C{3}=?)?".replace("C", "[A-Za-z0-9+/_-]");
-    private static final Pattern ENTRY =
-            Pattern.compile(BLANKS + "(?:([0-9]{1,10})" + BLANKS + ":" + BLANKS + ")?(" + BASE64 + ")" + BLANKS);
+    private static final String COLON = BLANKS + ":" + BLANKS;
+    private static final String SECRET =
+            "(?:(?i:hex)" + COLON + "((?:\\p{XDigit}{2})*)|((?i:base64)" + COLON + ")?(" + BASE64 + "))";
+    private static final Pattern ENTRY = Pattern.compile(BLANKS + "(?:([0-9]{1,10})" + COLON + ")?" + SECRET + BLANKS);
     private static final String ALPHABET = ",,\n\r \t\ufeff\u00a0\u2028::==0129Aa+//-_#;\"\0";
     private static final byte[] MESSAGE = {1, 2, 3};
 
@@ -35,7 +37,10 @@ public final class RingFuzzer {
             byte[] secret = Keys.random(15 + script.below(20), script.below(256));
             text.append(script.below(8) == 7 ? "" : script.below(12) + ":");
             Base64.Encoder encoder = script.below(2) == 0 ? Base64.getEncoder() : Base64.getUrlEncoder();
-            text.append(encoder.encodeToString(secret)).append(',');
+            String base64 = encoder.encodeToString(secret);
+            List<String> forms = List.of(
+                    base64, "base64:" + base64, "hex:" + BaseEncoding.base16().encode(secret));
+            text.append(forms.get(script.below(3))).append(',');
         }
         for (int edits = script.below(4); edits > 0; edits--) {
             int at = script.below(text.length() + 1);
@@ -74,13 +79,25 @@ public final class RingFuzzer {
                 return Map.of();
             }
             long id = parts.group(1) == null ? 1 : Long.parseLong(parts.group(1));
-            String padded = parts.group(2) + "=".repeat(-parts.group(2).length() & 3);
-            byte[] secret =
-                    BaseEncoding.base64Url().decode(padded.replace('+', '-').replace('/', '_'));
+            byte[] secret = secret(parts.group(2), parts.group(3) != null, parts.group(4));
             if (id > Integer.MAX_VALUE || secret.length < 16 || secrets.put((int) id, secret) != null) {
                 return Map.of();
             }
         }
         return secrets;
+    }
+
+    /** Empty if it is refused. A few edits never turn a random secret into text or words. */
+    private static byte[] secret(String hex, boolean hasPrefix, String base64) {
+        if (hex != null) {
+            return BaseEncoding.base16().ignoreCase().decode(hex);
+        }
+        boolean hasOneAlphabet = base64.matches("[^+/]*|[^_-]*");
+        boolean hasOneCase = base64.matches("[^a-z]*|[^A-Z]*");
+        if (!hasPrefix && !base64.endsWith("=") && (base64.length() < 43 || !hasOneAlphabet || hasOneCase)) {
+            return new byte[0];
+        }
+        String padded = base64 + "=".repeat(-base64.length() & 3);
+        return BaseEncoding.base64Url().decode(padded.replace('+', '-').replace('/', '_'));
     }
 }

@@ -190,6 +190,9 @@ class SipHashProviderTest {
                 () -> mac.init(new SecretKeySpec(new byte[15], "SIPHASH")),
                 () -> mac.init(new SecretKeySpec(new byte[32], "HmacSHA256")));
         badKeys.forEach(init -> assertThrows(InvalidKeyException.class, init));
+        assertTrue(assertThrows(InvalidKeyException.class, badKeys.get(4))
+                .getMessage()
+                .contains("SipHashKey.derive"));
         assertThrows(
                 InvalidAlgorithmParameterException.class,
                 () -> mac.init(new SecretKeySpec(new byte[16], "SIPHASH"), new IvParameterSpec(new byte[8])));

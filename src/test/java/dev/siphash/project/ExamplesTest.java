@@ -89,6 +89,14 @@ class ExamplesTest {
     }
 
     @Test
+    void hashFileTakesAnExportedKeyAndNoOtherAlgorithmWithIt() throws Exception {
+        String key = "SipHash-1-3:" + SECRET;
+        String tag = HexFormat.of().formatHex(Model.sipHash(Keys.hex(SECRET), 1, 3, 64, new byte[0]));
+        assertEquals(new Processes.Result(0, tag + "  -\n", ""), hashFile(key, new byte[0]));
+        assertEquals(2, hashFile(key, new byte[0], "--algorithm=SipHash-2-4").status());
+    }
+
+    @Test
     void hashFileTakesValuesAfterAnEqualsSign() throws Exception {
         Files.writeString(folder.resolve("key=1.txt"), SECRET);
         Files.write(folder.resolve("a=b"), new byte[0]);

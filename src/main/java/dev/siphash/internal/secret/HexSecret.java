@@ -1,7 +1,9 @@
 package dev.siphash.internal.secret;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 /**
- * Reads a secret from hex, in the forms that {@code SipHashKey.fromHex} lists.
+ * Writes a secret in hex, and reads it in the forms that {@code SipHashKey.fromHex} lists.
  *
  * <p>Branches depend on whether a char is a digit, but never on which digit it is. Messages give positions and never
  * chars, since a rejected text is probably still most of a secret.
@@ -41,6 +43,17 @@ public final class HexSecret {
             throw refusal(length, "it has " + digits + " digits");
         }
         return secret;
+    }
+
+    /** In lower case. The JDK's formatter would look each digit up in a table. */
+    public static String format(byte[] secret) {
+        byte[] text = new byte[2 * secret.length];
+        for (int i = 0; i < text.length; i++) {
+            int digit = (secret[i / 2] >> (i % 2 == 0 ? 4 : 0)) & 0xf;
+            int isLetter = (9 - digit) >> 31;
+            text[i] = (byte) ('0' + digit + (isLetter & ('a' - '0' - 10)));
+        }
+        return new String(text, ISO_8859_1);
     }
 
     /** Between two bytes there may be one colon, one hyphen, or any number of spaces. */
