@@ -281,10 +281,9 @@ public final class KeyRing {
 
     KeyRing requirePurpose() {
         if (!hasPurpose) {
-            throw new IllegalArgumentException(
-                    "The key ring has no purpose, so what is signed for one use would pass in"
-                            + " another. Use ring.forPurpose(NAME), naming the service that is called or the kind of token; or,"
-                            + " to keep the keys of a ring that has only this use, ring.forSolePurpose()");
+            throw new IllegalArgumentException("The key ring has no purpose, so what is signed for one use would"
+                    + " pass in another. Use ring.forPurpose(NAME), naming the service that is called or the kind of"
+                    + " token; or, to keep the keys of a ring that has only this use, ring.forSolePurpose()");
         }
         return this;
     }

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Make a new channel for each connection. Its keys come from the ring, a fresh nonce from each end, and the
  * direction. They are derived in {@link #start} and {@link #rekey}, so a forged frame costs one SipHash at most.
  *
- * <p>The peer is whoever holds the ring, so let the ring's {@linkplain KeyRing#forPurpose purpose} name the service that
- * is called. A relay then cannot divert a client to another service, or to its own process's server.
+ * <p>The peer is whoever holds the ring, so let the ring's {@linkplain KeyRing#forPurpose purpose} name the service
+ * that is called. A relay then cannot divert a client to another service, or to its own process's server.
  *
  * <p>One thread at a time may seal, while one at a time opens. Neither takes a lock: two threads that open at once
  * could both accept the same frame. Any thread may call the other methods at any time.

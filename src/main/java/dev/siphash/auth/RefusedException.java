@@ -20,8 +20,8 @@ public final class RefusedException extends GeneralSecurityException {
         /** The key id is not in the ring: it has been retired, has yet to be added, or was changed on the way. */
         UNKNOWN_KEY("The key id is not in the ring"),
         /** Something that the tag covers was changed, or it was made for another secret, purpose or exchange. */
-        WRONG_TAG(
-                "The tag is wrong: the message was changed or cut, or made for another secret, purpose, target or context"),
+        WRONG_TAG("The tag is wrong: the message was changed or cut, or is for another secret, purpose, target or"
+                + " context"),
         /** It is too old, or the sender's clock is slow. */
         EXPIRED("The message is too old, or its sender's clock is slow"),
         /** It is dated too far ahead, or is a frame that came before an earlier one. */

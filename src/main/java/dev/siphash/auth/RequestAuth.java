@@ -194,9 +194,9 @@ public final class RequestAuth {
     /** An {@link Exchange}, or the {@link Reason} that there is none. */
     private Object serve(@Nullable String headerText, String target, byte[] body) throws RefusedException {
         if (guard == null) {
-            throw new IllegalStateException(
-                    "This RequestAuth has no replay store, so it can only sign. Use"
-                            + " RequestAuth.of(ring, ReplayStore.inMemory()) for one server, or a store that all servers share");
+            throw new IllegalStateException("This RequestAuth has no replay store, so it can only sign."
+                    + " Use RequestAuth.of(ring, ReplayStore.inMemory()) for one server,"
+                    + " or a store that all servers share");
         }
         byte[] text = Wire.utf8OrNull(requireNonNull(target, "target"));
         requireNonNull(body, "body");

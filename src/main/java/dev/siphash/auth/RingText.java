@@ -29,7 +29,8 @@ final class RingText {
                             + " semicolons or \\n"),
             new Mistake("#|/\\*|^[;!]|^//.*\\h|[\\w=+/-]\\h++(//|;)", "There is a comment in %s: remove it"),
             new Mistake(
-                    "^(\\w++\\h++)?(?!(?i:hex|base64)[\\h\\p{Z}\\x{feff}]*+:)[A-Za-z_$][\\w.$-]*+\\h*+(=\\h*+[^=:]|:(\\h|\\d++:|$))",
+                    "^(\\w++\\h++)?(?!(?i:hex|base64)[\\h\\p{Z}\\x{feff}]*+:)"
+                            + "[A-Za-z_$][\\w.$-]*+\\h*+(=\\h*+[^=:]|:(\\h|\\d++:|$))",
                     "There is a name such as NAME= or NAME: in %s: give only the value"),
             new Mistake("[\"'`\\p{Pi}\\p{Pf}]", "There are quotes in %s: remove them"),
             new Mistake("^(\\[|-\\h)", "There is a list's bracket or dash in %s: give the entries as one text"),

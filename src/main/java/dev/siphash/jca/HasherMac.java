@@ -37,10 +37,9 @@ final class HasherMac extends MacSpi implements Cloneable {
             throw new InvalidKeyException(algorithm.name() + " needs a SecretKey whose bytes can be read");
         }
         if (secret.length != algorithm.secretLength()) {
-            throw new InvalidKeyException(
-                    algorithm.name() + " needs a key of " + algorithm.secretLength() + " bytes, not " + secret.length
-                            + ". From a longer random secret, such as HMAC's, SipHashKey.derive(secret, label).exportSecret()"
-                            + " gives the 16 bytes that the SipHash MACs take");
+            throw new InvalidKeyException(algorithm.name() + " needs a key of " + algorithm.secretLength()
+                    + " bytes, not " + secret.length + ". From a longer random secret, such as HMAC's,"
+                    + " SipHashKey.derive(secret, label).exportSecret() gives the 16 bytes that SipHash takes");
         }
         hasher = algorithm.keyOf().apply(secret).newHasher();
     }
