@@ -13,16 +13,46 @@
   <name>siphash-jackson3</name>
   <description>Makes Jackson 3 read sets and maps that cannot be flooded.</description>
 
+  <properties>
+    <jackson.version>3.3.0</jackson.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.siphash</groupId>
       <artifactId>siphash</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- The tests that both versions of Jackson must pass. -->
+              <compileSourceRoots combine.children="append">
+                <root>${checkout}/modules/jackson2/src/contract/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

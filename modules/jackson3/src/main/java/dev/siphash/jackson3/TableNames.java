@@ -1,0 +1,59 @@
+package dev.siphash.jackson3;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DatabindContext;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.jsontype.TypeIdResolver;
+
+/**
+ * Reads the names of the JDK's hash tables as ours, and writes ours under the JDK's names. So the validator, stored
+ * JSON and other readers see no change.
+ */
+record TableNames(TypeIdResolver usual, JavaType declared) implements TypeIdResolver {
+    @Override
+    public @Nullable JavaType typeFromId(DatabindContext context, String id) {
+        JavaType named = usual.typeFromId(context, id);
+        Table table = named == null ? null : Table.FOR_CONCRETE.get(named.getRawClass());
+        if (table == null || !declared.isTypeOrSuperTypeOf(table.ours)) {
+            return named;
+        }
+        JavaType ours = table.replace(named, context.getTypeFactory());
+        return ours == null ? named : ours;
+    }
+
+    @Override
+    public String idFromValue(DatabindContext context, Object value) {
+        for (Table table : Table.values()) {
+            if (table.ours.isInstance(value)) {
+                return usual.idFromValueAndType(context, value, table.jdk);
+            }
+        }
+        return usual.idFromValue(context, value);
+    }
+
+    @Override
+    public String idFromValueAndType(DatabindContext context, Object value, Class<?> type) {
+        return usual.idFromValueAndType(context, value, type);
+    }
+
+    @Override
+    public String idFromBaseType(DatabindContext context) {
+        return usual.idFromBaseType(context);
+    }
+
+    @Override
+    public void init(JavaType baseType) {
+        usual.init(baseType);
+    }
+
+    @Override
+    public String getDescForKnownTypeIds() {
+        return usual.getDescForKnownTypeIds();
+    }
+
+    @Override
+    public JsonTypeInfo.Id getMechanism() {
+        return usual.getMechanism();
+    }
+}
