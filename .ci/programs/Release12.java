@@ -92,7 +92,8 @@ public final class Release12 {
     }
 
     private static void requests(Shelf shelf) throws Exception {
-        RequestAuth auth = Upgrade.server(RequestAuth.builder(RING)).clock(CLOCK).build();
+        RequestAuth auth =
+                Upgrade.server(RequestAuth.builder(RING)).clock(CLOCK).build();
         String header = shelf.stored("header", auth.sign("POST /orders", BODY).header());
         auth.verify(header, "POST /orders", BODY);
         try {
