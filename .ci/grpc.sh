@@ -1,14 +1,23 @@
-# Sourced by run, once the library is installed. Leaves the three jars of siphash-grpc, from JDK 17, in modules/grpc/target.
+# Sourced by run, once the modules are tested and installed. Runs the same classes, and compiles none of them again.
 
-step "siphash-grpc on JDK 25, with its example and a short run of its benchmark"
-JAVA_HOME=$JDK25 mvn -q -f modules/grpc/pom.xml clean test -Pexample | tee "$scratch/grpc-example"
-grep -q 'A signed call: SERVING' "$scratch/grpc-example" || fail "the gRPC example's signed call"
-[ "$(grep -c ': UNAUTHENTICATED' "$scratch/grpc-example")" = 2 ] || fail "the gRPC example's bad calls"
-grep -q 'The same stream after rotation: NOT_SERVING' "$scratch/grpc-example" || fail "the gRPC example's stream"
-JAVA_HOME=$JDK25 mvn -q -f modules/grpc/pom.xml -Pbenchmark test-compile -Drounds=1 -Dbench='-wi 0 -i 1 -r 100ms' >"$scratch/grpc-jmh"
-[ "$(grep -cE '^\| (PLAINTEXT|SIGNED|TLS) \| [0-9]' "$scratch/grpc-jmh")" = 3 ] || { cat "$scratch/grpc-jmh"; fail "the gRPC benchmark"; }
+grpc() { quietly mvn -f modules/grpc/pom.xml "$@"; }
+# Each of the two tests in VersionsTest runs only if it is given what it needs.
+ran_one_versions_test() {
+  grep -q 'Tests run: 2, Failures: 0, Errors: 0, Skipped: 1' modules/grpc/target/surefire-reports/*.VersionsTest.txt
+}
 
-step "siphash-grpc on JDK 17, with a Python client"
-JAVA_HOME=$JDK17 mvn -q -f modules/grpc/pom.xml clean verify -Dsiphash.python=/usr/bin/python3
-grep -q 'Tests run: 1, Failures: 0, Errors: 0, Skipped: 0' modules/grpc/target/surefire-reports/*PythonClientTest.txt ||
+step "siphash-grpc: its example, grpc-java 1.65 and 1.64, and peers of release 1.2"
+grep -q 'Tests run: 1, Failures: 0, Errors: 0, Skipped: 0' modules/grpc/target/surefire-reports/*.PythonClientTest.txt ||
   fail "the Python client did not run"
+
+JAVA_HOME=$JDK25 grpc -Pexample exec:exec@example
+grep -q 'A signed call: SERVING' "$scratch/log" || fail "the gRPC example's signed call"
+[ "$(grep -c ': UNAUTHENTICATED' "$scratch/log")" = 2 ] || fail "the gRPC example's bad calls"
+grep -q 'The same stream after rotation: NOT_SERVING' "$scratch/log" || fail "the gRPC example's stream"
+
+git archive f175920 grpc/src/main/java | tar -x -C "$scratch"
+grpc surefire:test -Dgrpc.version=1.65.0 -Dsiphash.release="$scratch/grpc/src/main/java/dev/siphash/grpc"
+ran_one_versions_test || fail "the peers of release 1.2 were not tried"
+
+grpc surefire:test -Dgrpc.version=1.64.0 -Dtest=VersionsTest
+ran_one_versions_test || fail "grpc-java 1.64 was not tried"

@@ -27,6 +27,7 @@
       <groupId>io.grpc</groupId>
       <artifactId>grpc-api</artifactId>
       <version>${grpc.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
@@ -80,6 +81,7 @@
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
               <execution>
+                <id>example</id>
                 <phase>compile</phase>
                 <goals>
                   <goal>exec</goal>
@@ -96,20 +98,8 @@
     </profile>
 
     <profile>
-      <id>benchmark</id>
-      <properties>
-        <rounds>5</rounds>
-        <!-- Any JMH options. -->
-        <bench/>
-        <test.output>jmh-classes</test.output>
-      </properties>
+      <id>jmh</id>
       <dependencies>
-        <dependency>
-          <groupId>org.openjdk.jmh</groupId>
-          <artifactId>jmh-core</artifactId>
-          <version>${jmh.version}</version>
-          <scope>test</scope>
-        </dependency>
         <!-- BoringSSL, as in grpc-netty-shaded, so that TLS runs as it usually does. -->
         <dependency>
           <groupId>io.netty</groupId>
@@ -118,47 +108,6 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compileSourceRoots combine.self="override">
-                    <root>${project.basedir}/src/jmh/java</root>
-                  </compileSourceRoots>
-                  <generatedTestSourcesDirectory>${project.build.directory}/jmh-sources</generatedTestSourcesDirectory>
-                  <annotationProcessorPaths combine.self="override">
-                    <path>
-                      <groupId>org.openjdk.jmh</groupId>
-                      <artifactId>jmh-generator-annprocess</artifactId>
-                      <version>${jmh.version}</version>
-                    </path>
-                  </annotationProcessorPaths>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>test-compile</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <classpathScope>test</classpathScope>
-                  <commandlineArgs>-cp %classpath dev.siphash.grpc.bench.Rounds ${rounds} ${bench}</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

@@ -1,4 +1,5 @@
 import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.ReplayStore;
 import dev.siphash.auth.RequestAuth;
 import dev.siphash.grpc.GrpcAuth;
 import io.grpc.Channel;
@@ -23,12 +24,14 @@ public final class GrpcDemo {
     private static final HealthCheckRequest REQUEST = HealthCheckRequest.getDefaultInstance();
 
     public static void main(String[] args) throws Exception {
-        // In real use, each side parses the same ring from its configuration.
-        AtomicReference<KeyRing> ring = new AtomicReference<>(KeyRing.of(1, newSecret()));
+        // In real use, each side parses the same ring from its configuration. The purpose names the service called.
+        AtomicReference<KeyRing> ring =
+                new AtomicReference<>(KeyRing.of(1, newSecret()).forPurpose("health"));
         HealthStatusManager health = new HealthStatusManager();
 
         Server server = NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0))
-                .addService(GrpcAuth.protect(health.getHealthService(), RequestAuth.of(ring::get)))
+                .addService(
+                        GrpcAuth.protect(health.getHealthService(), RequestAuth.of(ring::get, ReplayStore.inMemory())))
                 .build()
                 .start();
         ManagedChannel channel = NettyChannelBuilder.forAddress(new InetSocketAddress("127.0.0.1", server.getPort()))
@@ -36,8 +39,8 @@ public final class GrpcDemo {
                 .build();
         try {
             Channel signed = ClientInterceptors.intercept(channel, GrpcAuth.client(RequestAuth.of(ring::get)));
-            Channel forged =
-                    ClientInterceptors.intercept(channel, GrpcAuth.client(RequestAuth.of(KeyRing.of(1, newSecret()))));
+            KeyRing another = KeyRing.of(1, newSecret()).forPurpose("health");
+            Channel forged = ClientInterceptors.intercept(channel, GrpcAuth.client(RequestAuth.of(another)));
             check("A signed call", signed);
             check("An unsigned call", channel);
             check("A call with another secret", forged);

@@ -1,4 +1,4 @@
-"""A grpcio client for the wire format in docs/grpc.md and docs/formats.md. SipHash is libsodium's.
+"""A grpcio client for the wire format in the module's README and docs/formats.md. SipHash is libsodium's.
 
     client.py HOST:PORT ID:SECRET PURPOSE    checks itself against the tests' Echo service
 """
@@ -33,27 +33,37 @@ def expand(key, info, length):
     return hmac.digest(key, info + b"\x01", "sha256")[:length]
 
 
-def field(text):
-    return struct.pack(">I", len(text.encode())) + text.encode()
+def field(value):
+    data = value.encode() if isinstance(value, str) else value
+    return struct.pack(">I", len(data)) + data
+
+
+def covered(metadata, names):
+    """The body that covers these names. The sort is stable, so the values of one name keep their order."""
+    pairs = sorted(metadata, key=lambda pair: pair[0])
+    return b"".join(field(name) + field(value) for name, value in pairs if name in names)
 
 
 class Attempt:
-    """One attempt of a call. To retry, make another."""
+    """One attempt of a call. To retry, make another, which may run the method again."""
 
-    def __init__(self, key_id, root, method, streams_requests):
+    def __init__(self, key_id, root, method, streams_requests, metadata):
         self.method, self.streams_requests = method, streams_requests
         self.keys = {label: expand(root, label.encode(), 16) for label in "QRCS"}
         head = struct.pack(">BIQ", 1, key_id, time.time_ns() // 1_000_000) + os.urandom(16)
-        target = ("grpc-stream " if streams_requests else "grpc ") + method
-        self.mac = mac(self.keys["Q"], head + field(target))
-        self.header = base64.urlsafe_b64encode(head + self.mac).decode().rstrip("=")
+        target = ("grpc2-stream " if streams_requests else "grpc2 ") + method
+        names = sorted({name for name, _ in metadata})
+        self.mac = mac(self.keys["Q"], head + field(target) + covered(metadata, names))
+        header = base64.urlsafe_b64encode(head + self.mac).decode()
+        self.metadata = [*metadata, ("siphash-call", " ".join(["2", header, *names]))]
         self.server = None
+        self.had_headers = False
         self.opened = 0
 
     def frames(self, messages):
         for number, payload in enumerate(self.payloads(messages)):
             start = self.mac + bytes(8) + struct.pack(">Q", number) + payload
-            yield start + mac(self.keys["C"], start)
+            yield b"\x07" + start + mac(self.keys["C"], start)
 
     def payloads(self, messages):
         for message in messages:
@@ -64,31 +74,31 @@ class Attempt:
             yield b"\x00"
 
     def open(self, frame):
-        start, server = frame[:-16], self.server or frame[16:24]
-        genuine = hmac.compare_digest(frame[-16:], mac(self.keys["S"], start))
-        if not genuine or start[:32] != self.mac + server + struct.pack(">Q", self.opened):
+        start = frame[:-16]
+        genuine = self.had_headers and hmac.compare_digest(frame[-16:], mac(self.keys["S"], start))
+        if not genuine or start[:32] != self.mac + self.server + struct.pack(">Q", self.opened):
             raise Refused("a reply")
-        self.server = server
         self.opened += 1
         return start[32:]
 
-    def check_status(self, code, description, trailers):
-        proof = trailers.get("siphash-status")
-        if proof is None:
-            if code in SERVICES_ONLY:
-                raise Refused("an unsigned status")
-            return
+    def is_proven(self, status, metadata):
+        """False if the headers or trailers have no proof. A wrong one is refused."""
+        if "siphash-proof" not in dict(metadata):
+            return False
+        proof, *names = dict(metadata)["siphash-proof"].split(" ")
         server = self.server or base64.urlsafe_b64decode(proof)[:8]
-        status = field(f"{code} {self.opened} {description}") + trailers.get("grpc-status-details-bin", b"")
-        expected = base64.urlsafe_b64encode(server + mac(self.keys["R"], self.mac + server + status))
-        if not hmac.compare_digest(proof.encode(), expected):
-            raise Refused("the status")
+        tag = mac(self.keys["R"], self.mac + server + field(status) + covered(metadata, names))
+        if not hmac.compare_digest(proof.encode(), base64.urlsafe_b64encode(server + tag)):
+            raise Refused(status)
+        self.server = server
+        return True
 
     def send(self, channel, frames):
         """The verified replies, and the status code. On the wire, every kind of call is a pair of streams."""
-        call = channel.stream_stream(self.method)(iter(frames), metadata=[("siphash-call", self.header)], timeout=60)
+        call = channel.stream_stream(self.method)(iter(frames), metadata=self.metadata, timeout=60)
         replies = []
         try:
+            self.had_headers = self.is_proven("headers", call.initial_metadata() or ())
             for frame in call:
                 replies.append(self.open(frame))
         except grpc.RpcError:
@@ -96,7 +106,9 @@ class Attempt:
         finally:
             call.cancel()
         code = call.code().value[0]
-        self.check_status(code, call.details() or "", dict(call.trailing_metadata() or ()))
+        ending = f"{code} {int(self.had_headers)} {self.opened} {call.details() or ''}"
+        if not self.is_proven(ending, call.trailing_metadata() or ()) and code in SERVICES_ONLY:
+            raise Refused("an unsigned status")
         return replies, code
 
 
@@ -118,7 +130,9 @@ def main(address, ring, purpose):
     channel = grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)])
 
     def attempt(name, key=root):
-        return Attempt(key_id, key, f"/grpc.testing.SimpleService/{name}Rpc", name.startswith(("Client", "Bidi")))
+        method = f"/grpc.testing.SimpleService/{name}Rpc"
+        metadata = [("role", "reader"), ("id-bin", b"\x00\xff"), ("role", "writer")]
+        return Attempt(key_id, key, method, name.startswith(("Client", "Bidi")), metadata)
 
     def call(name, *texts, key=root):
         this = attempt(name, key)

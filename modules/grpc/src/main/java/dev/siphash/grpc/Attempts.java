@@ -8,7 +8,11 @@ import io.grpc.Metadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The attempts of one call, each with an exchange of its own.
+ * The attempts of one call, and their exchanges.
+ *
+ * <p>An attempt that the user's policy of retries or hedging allows is signed afresh. A transparent retry is not: gRPC
+ * makes it when the peer says that it did not take the call, and nothing authenticates that. It repeats the header and
+ * the frames, so that a server which did take them refuses it as a replay.
  *
  * <p>gRPC retries and hedges below the interceptors. It marshals each message again for each attempt, but tells neither
  * a marshaller nor a listener which attempt it is serving. Only a tracer belongs to one attempt. So the tracer signs,
@@ -32,9 +36,19 @@ final class Attempts extends ClientStreamTracer.Factory {
 
     @Override
     public synchronized ClientStreamTracer newClientStreamTracer(ClientStreamTracer.StreamInfo info, Metadata headers) {
-        Attempt attempt = new Attempt(newest);
+        Attempt attempt = new Attempt(newest, signatureFor(info));
         newest = attempt;
         return attempt;
+    }
+
+    /** A transparent retry has the number of the attempt that it replaces, which among hedges may not be the newest. */
+    private Signature signatureFor(ClientStreamTracer.StreamInfo info) {
+        for (Attempt attempt = newest; attempt != null && info.isTransparentRetry(); attempt = attempt.previous) {
+            if (attempt.signature.number == info.getPreviousAttempts()) {
+                return attempt.signature;
+            }
+        }
+        return new Signature(info.getPreviousAttempts());
     }
 
     @Nullable
@@ -66,7 +80,7 @@ final class Attempts extends ClientStreamTracer.Factory {
         String label = metadata.get(LABEL);
         metadata.discardAll(LABEL);
         for (Attempt attempt = newest; attempt != null; attempt = attempt.previous) {
-            Exchange exchange = attempt.exchange;
+            Exchange exchange = attempt.exchange();
             if (exchange != null && exchange.header().equals(label)) {
                 return exchange;
             }
@@ -74,26 +88,52 @@ final class Attempts extends ClientStreamTracer.Factory {
         return null;
     }
 
+    /** Is shared by an attempt and its transparent retries, and made by the first of them to have a connection. */
+    private final class Signature {
+        private final int number;
+        private volatile Protocol.@Nullable Call call;
+
+        Signature(int number) {
+            this.number = number;
+        }
+
+        synchronized void writeTo(Metadata headers) {
+            Protocol.Call signed = call;
+            if (signed == null) {
+                signed = Protocol.Call.sign(auth, target, headers);
+                call = signed;
+            } else {
+                signed.metadata().writeTo(headers); // This attempt's own values, such as a new token, may differ.
+            }
+            signed.writeTo(headers);
+        }
+    }
+
     final class Attempt extends ClientStreamTracer {
         private final @Nullable Attempt previous;
-        private volatile @Nullable Exchange exchange;
+        private final Signature signature;
         private volatile @Nullable Thread writer;
 
-        private Attempt(@Nullable Attempt previous) {
+        private Attempt(@Nullable Attempt previous, Signature signature) {
             this.previous = previous;
+            this.signature = signature;
         }
 
         /** Null until the attempt has a connection, or if it could not be signed. */
         @Nullable
         Exchange exchange() {
-            return exchange;
+            Protocol.Call call = signature.call;
+            return call == null ? null : call.exchange();
         }
 
-        /** Signs only now that there is a connection, so that waiting for one does not age the header. */
+        /**
+         * Signs only now, so that waiting for a connection does not age the header, and so that it covers what call
+         * credentials and other interceptors have added.
+         */
         @Override
         public void streamCreated(Attributes transport, Metadata headers) {
             try {
-                exchange = Protocol.signCall(auth, target, headers);
+                signature.writeTo(headers);
             } catch (RuntimeException e) {
                 // Thrown from here, it would leave the call hanging. Unsigned, the call is refused, and so ends.
                 signingFailure = e;
@@ -117,7 +157,7 @@ final class Attempts extends ClientStreamTracer.Factory {
 
         private void label(Metadata metadata) {
             metadata.discardAll(LABEL);
-            Exchange signed = exchange;
+            Exchange signed = exchange();
             if (signed != null) {
                 metadata.put(LABEL, signed.header());
             }

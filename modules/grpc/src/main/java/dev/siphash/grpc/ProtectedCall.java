@@ -1,16 +1,17 @@
 package dev.siphash.grpc;
 
 import dev.siphash.auth.Exchange;
-import dev.siphash.auth.RefusedException;
 import dev.siphash.auth.RequestAuth;
 import io.grpc.ForwardingServerCall;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.Status;
+import io.grpc.StatusException;
 
-/** The server's side of a call whose header has verified: signs the replies and the status. */
+/** The server's side of a call whose header has verified: signs the headers, the replies and the status. */
 final class ProtectedCall<Q, R> extends ForwardingServerCall<Q, R> {
     private final ServerCall<byte[], byte[]> wire;
     private final MethodDescriptor<Q, R> method;
@@ -18,6 +19,7 @@ final class ProtectedCall<Q, R> extends ForwardingServerCall<Q, R> {
 
     // A refusal closes the call from the listener's thread, perhaps while the service is sending from another.
     private final Object sending = new Object();
+    private boolean sentHeaders;
     private long replies;
     private boolean closed;
     private volatile boolean refused;
@@ -34,25 +36,34 @@ final class ProtectedCall<Q, R> extends ForwardingServerCall<Q, R> {
         MethodDescriptor<Q, R> method = original.getMethodDescriptor();
         String target = Protocol.target(method);
         return ServerMethodDefinition.create(
-                method.toBuilder(Bytes.MARSHALLER, Bytes.MARSHALLER).build(), (wire, headers) -> {
-                    Exchange exchange;
+                method.toBuilder(Bytes.REQUESTS, Bytes.MARSHALLER).build(), (wire, headers) -> {
+                    Protocol.Call verified;
                     try {
-                        exchange = Protocol.verifyCall(auth, target, headers);
-                    } catch (RefusedException e) {
-                        wire.close(refusal("the call", e), new Metadata());
+                        verified = Protocol.Call.verify(auth, target, headers);
+                    } catch (StatusException e) {
+                        wire.close(e.getStatus(), new Metadata());
                         return new Listener<>() {};
                     }
-                    ProtectedCall<Q, R> call = new ProtectedCall<>(wire, method, exchange);
-                    return RequestListener.start(
-                            call, exchange, original.getServerCallHandler().startCall(call, headers));
+                    return new ProtectedCall<>(wire, method, verified.exchange())
+                            .start(
+                                    original.getServerCallHandler(),
+                                    verified.metadata().withUnsignedOf(headers),
+                                    auth);
                 });
     }
 
-    static Status refusal(String what, RefusedException cause) {
-        Status code =
-                cause.reason() == RefusedException.Reason.UNAVAILABLE ? Status.UNAVAILABLE : Status.UNAUTHENTICATED;
-        return code.withDescription("The server refused " + what + ": " + cause.reason())
-                .withCause(cause);
+    private Listener<byte[]> start(ServerCallHandler<Q, R> service, Metadata headers, RequestAuth auth) {
+        try {
+            return RequestListener.start(this, auth, exchange, service.startCall(this, headers));
+        } catch (Exception e) { // Other languages throw a StatusException undeclared.
+            Status status = Status.fromThrowable(e);
+            if (status.getCode() == Status.Code.UNKNOWN && status.getDescription() == null) {
+                throw e; // A bug, which gRPC logs.
+            }
+            // gRPC would send this status too, but unsigned.
+            refuse(status);
+            return new Listener<>() {};
+        }
     }
 
     @Override
@@ -76,6 +87,8 @@ final class ProtectedCall<Q, R> extends ForwardingServerCall<Q, R> {
     public void sendHeaders(Metadata headers) {
         synchronized (sending) {
             if (!refused) {
+                sentHeaders = true;
+                Protocol.prove(exchange, Protocol.HEADERS, headers);
                 wire.sendHeaders(headers);
             }
         }
@@ -125,7 +138,7 @@ final class ProtectedCall<Q, R> extends ForwardingServerCall<Q, R> {
     }
 
     private void signAndClose(Status status, Metadata trailers) {
-        Protocol.signStatus(exchange, status, replies, trailers);
+        Protocol.prove(exchange, Protocol.ending(status, sentHeaders, replies), trailers);
         wire.close(status, trailers);
     }
 }

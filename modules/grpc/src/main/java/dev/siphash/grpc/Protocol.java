@@ -9,11 +9,19 @@ import dev.siphash.auth.RequestAuth;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import io.grpc.StatusException;
+import java.util.List;
 
-/** What client and server agree on: how a call maps to an {@link Exchange}. docs/grpc.md specifies it. */
+/** What client and server agree on: how a call maps to an {@link Exchange}. The module's README specifies it. */
 final class Protocol {
     /** How much longer a frame is than its payload. */
     static final int FRAME_OVERHEAD = 48;
+
+    /**
+     * Stands before each frame that a client sends. To protobuf it is field 0 with wire type 7, and neither exists, so
+     * a server that is not protected cannot take the frame for a request.
+     */
+    static final byte NOT_PROTOBUF = 7;
 
     // In a stream of requests, a frame with MORE comes before each message, and one with END comes last. A server must
     // see the end even when its service has asked for no more messages. So it always reads one frame ahead, and this
@@ -21,64 +29,84 @@ final class Protocol {
     static final byte[] MORE = {1};
     static final byte[] END = {0};
 
-    private static final Metadata.Key<String> HEADER =
-            Metadata.Key.of("siphash-call", Metadata.ASCII_STRING_MARSHALLER);
+    /** The status in the proof of a reply's headers. That of its trailers starts with a digit. */
+    static final String HEADERS = "headers";
+
+    private static final String VERSION = "2 ";
+    private static final Metadata.Key<String> CALL = Metadata.Key.of("siphash-call", Metadata.ASCII_STRING_MARSHALLER);
     private static final Metadata.Key<String> PROOF =
-            Metadata.Key.of("siphash-status", Metadata.ASCII_STRING_MARSHALLER);
-    private static final Metadata.Key<byte[]> DETAILS =
-            Metadata.Key.of("grpc-status-details-bin", Metadata.BINARY_BYTE_MARSHALLER);
-    private static final byte[] EMPTY = {};
+            Metadata.Key.of("siphash-proof", Metadata.ASCII_STRING_MARSHALLER);
 
     private Protocol() {}
+
+    /** A call's exchange, and the metadata that its header covers. */
+    record Call(Exchange exchange, SignedMetadata metadata) {
+        static Call sign(RequestAuth auth, String target, Metadata headers) {
+            SignedMetadata metadata = SignedMetadata.toSend(headers);
+            return new Call(auth.sign(target, metadata.bytes()), metadata);
+        }
+
+        static Call verify(RequestAuth auth, String target, Metadata headers) throws StatusException {
+            String value = headers.get(CALL);
+            if (value == null) {
+                throw Refusals.unsignedCall().asException();
+            }
+            if (!value.startsWith(VERSION)) {
+                throw Refusals.otherVersion().asException();
+            }
+            List<String> words = words(value.substring(VERSION.length()));
+            SignedMetadata metadata = SignedMetadata.received(headers, words.subList(1, words.size()));
+            try {
+                return new Call(auth.verify(words.get(0), target, metadata.bytes()), metadata);
+            } catch (RefusedException e) {
+                throw Refusals.byServer("the call", e).asException();
+            }
+        }
+
+        void writeTo(Metadata headers) {
+            headers.discardAll(CALL);
+            headers.put(CALL, metadata.listAfter(VERSION + exchange.header()));
+        }
+    }
 
     static boolean streamsRequests(MethodDescriptor<?, ?> method) {
         return !method.getType().clientSendsOneMessage();
     }
 
-    /** Names the framing too, so that two sides which disagree on it cannot take a message for a marker. */
+    /** Names the version and the framing, so that a tag cannot pass with a side that reads either differently. */
     static String target(MethodDescriptor<?, ?> method) {
-        return (streamsRequests(method) ? "grpc-stream /" : "grpc /") + method.getFullMethodName();
+        return (streamsRequests(method) ? "grpc2-stream /" : "grpc2 /") + method.getFullMethodName();
     }
 
-    static Exchange signCall(RequestAuth auth, String target, Metadata headers) {
-        headers.discardAll(HEADER);
-        Exchange exchange = auth.sign(target, EMPTY);
-        headers.put(HEADER, exchange.header());
-        return exchange;
-    }
-
-    /** Removes the header, so that a service which passes its metadata on does not pass that on. */
-    static Exchange verifyCall(RequestAuth auth, String target, Metadata headers) throws RefusedException {
-        String header = headers.get(HEADER);
-        headers.discardAll(HEADER);
-        return auth.verify(header, target, EMPTY);
-    }
-
-    static void signStatus(Exchange exchange, Status status, long replies, Metadata trailers) {
-        trailers.discardAll(PROOF);
-        trailers.put(PROOF, exchange.signReply(statusText(status, replies), details(trailers)));
-    }
-
-    static boolean hasProof(Metadata trailers) {
-        return trailers.containsKey(PROOF);
-    }
-
-    /** Removes the proof, as {@link #verifyCall} does the header. */
-    static void verifyStatus(Exchange exchange, Status status, long replies, Metadata trailers)
-            throws RefusedException {
-        String proof = trailers.get(PROOF);
-        trailers.discardAll(PROOF);
-        exchange.verifyReply(proof, statusText(status, replies), details(trailers));
-    }
-
-    private static String statusText(Status status, long replies) {
-        String description = status.getDescription();
+    /** The status in the proof of a reply's trailers. It counts what came before, so that none can be left out. */
+    static String ending(Status status, boolean hadHeaders, long replies) {
         // As gRPC sends it, with a question mark for each lone surrogate.
-        String sent = description == null ? "" : new String(description.getBytes(UTF_8), UTF_8);
-        return status.getCode().value() + " " + replies + " " + sent;
+        String description =
+                new String(requireNonNullElse(status.getDescription(), "").getBytes(UTF_8), UTF_8);
+        return status.getCode().value() + (hadHeaders ? " 1 " : " 0 ") + replies + " " + description;
     }
 
-    private static byte[] details(Metadata trailers) {
-        return requireNonNullElse(trailers.get(DETAILS), EMPTY);
+    /** Adds a proof to a reply's headers or trailers. */
+    static void prove(Exchange exchange, String status, Metadata metadata) {
+        SignedMetadata signed = SignedMetadata.toSend(metadata);
+        metadata.discardAll(PROOF);
+        metadata.put(PROOF, signed.listAfter(exchange.signReply(status, signed.bytes())));
+    }
+
+    static boolean hasProof(Metadata metadata) {
+        return metadata.containsKey(PROOF);
+    }
+
+    /** What the caller may see of a reply's headers or trailers. */
+    static Metadata verifyProof(Exchange exchange, String status, Metadata metadata) throws RefusedException {
+        List<String> words = words(requireNonNullElse(metadata.get(PROOF), ""));
+        SignedMetadata signed = SignedMetadata.received(metadata, words.subList(1, words.size()));
+        exchange.verifyReply(words.get(0), status, signed.bytes());
+        return signed.withUnsignedOf(metadata);
+    }
+
+    /** There is always at least one. */
+    private static List<String> words(String value) {
+        return List.of(value.split(" ", -1));
     }
 }

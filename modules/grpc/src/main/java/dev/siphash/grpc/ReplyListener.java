@@ -9,13 +9,13 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import org.jspecify.annotations.Nullable;
 
-/** Verifies the replies and the status of a call before the user's listener is given them. */
+/** Verifies the headers, the replies and the status of a call before the user's listener is given them. */
 final class ReplyListener<R> extends ForwardingClientCallListener<byte[]> {
     private final ClientCall.Listener<R> user;
     private final MethodDescriptor<?, R> method;
     private final Attempts attempts;
 
-    /** Of the attempt that gRPC has committed to. */
+    /** Of the attempt that gRPC has committed to, once its headers have verified. */
     private @Nullable Exchange exchange;
 
     private long replies;
@@ -33,10 +33,21 @@ final class ReplyListener<R> extends ForwardingClientCallListener<byte[]> {
         return (ClientCall.Listener<byte[]>) user;
     }
 
+    /** Headers with no proof are ignored, since an error that needs none may follow them. No reply can. */
     @Override
     public void onHeaders(Metadata headers) {
-        exchange = attempts.takeReceiver(headers);
-        user.onHeaders(headers);
+        Exchange receiver = attempts.takeReceiver(headers);
+        if (receiver == null || !Protocol.hasProof(headers)) {
+            return;
+        }
+        Metadata verified;
+        try {
+            verified = Protocol.verifyProof(receiver, Protocol.HEADERS, headers);
+        } catch (RefusedException e) {
+            throw refuse(Refusals.byClient("the headers", e));
+        }
+        exchange = receiver;
+        user.onHeaders(verified);
     }
 
     @Override
@@ -44,78 +55,52 @@ final class ReplyListener<R> extends ForwardingClientCallListener<byte[]> {
         user.onMessage(method.parseResponse(Bytes.MARSHALLER.stream(open(frame))));
     }
 
-    /** gRPC cancels a call whose listener throws. To cancel it here would race with a thread that is sending. */
+    @Override
+    public void onClose(Status status, Metadata trailers) {
+        Exchange receiver = attempts.takeReceiver(trailers);
+        RuntimeException signingFailure = attempts.signingFailure();
+        if (refusal != null) {
+            user.onClose(refusal, new Metadata());
+        } else if (receiver != null && Protocol.hasProof(trailers)) {
+            closeIfProven(exchange != null ? exchange : receiver, status, trailers);
+        } else if (exchange == null && receiver == null && signingFailure != null) {
+            Status unsigned = Status.UNAUTHENTICATED.withDescription("The client could not sign the call");
+            user.onClose(unsigned.withCause(signingFailure), new Metadata());
+        } else {
+            user.onClose(Refusals.unverified(status), new Metadata());
+        }
+    }
+
     private byte[] open(byte[] frame) {
         if (refusal != null) {
-            throw refusal.asRuntimeException();
+            throw refuse(refusal);
         }
         if (exchange == null) {
-            refusal = unsigned("a reply");
-            throw refusal.asRuntimeException();
+            throw refuse(Refusals.unsignedReply("a reply"));
         }
         try {
             byte[] reply = exchange.open(frame);
             replies++;
             return reply;
         } catch (RefusedException e) {
-            refusal = refused("a reply", e);
-            throw refusal.asRuntimeException();
+            throw refuse(Refusals.byClient("a reply", e));
         }
     }
 
-    @Override
-    public void onClose(Status status, Metadata trailers) {
-        Exchange receiver = attempts.takeReceiver(trailers);
-        Status failure = refusal != null ? refusal : check(exchange != null ? exchange : receiver, status, trailers);
-        if (failure == null) {
-            user.onClose(status, trailers);
-        } else {
-            user.onClose(failure, new Metadata());
+    private void closeIfProven(Exchange answered, Status status, Metadata trailers) {
+        Metadata verified;
+        try {
+            verified = Protocol.verifyProof(answered, Protocol.ending(status, exchange != null, replies), trailers);
+        } catch (RefusedException e) {
+            user.onClose(Refusals.byClient("the status " + status.getCode(), e), new Metadata());
+            return;
         }
+        user.onClose(status, verified);
     }
 
-    /** Why the status must not be passed on, or null if it may be. */
-    private @Nullable Status check(@Nullable Exchange answered, Status status, Metadata trailers) {
-        if (answered != null && Protocol.hasProof(trailers)) {
-            try {
-                Protocol.verifyStatus(answered, status, replies, trailers);
-                return null;
-            } catch (RefusedException e) {
-                return refused("the status " + status.getCode(), e);
-            }
-        }
-        RuntimeException signingFailure = attempts.signingFailure();
-        if (answered == null && signingFailure != null) {
-            return Status.UNAUTHENTICATED
-                    .withDescription("The client could not sign the call")
-                    .withCause(signingFailure);
-        }
-        return onlyServicesGive(status.getCode()) ? unsigned("the status " + status.getCode()) : null;
-    }
-
-    /** The codes that no transport makes, and on which a caller acts as the service's own word. */
-    private static boolean onlyServicesGive(Status.Code code) {
-        return switch (code) {
-            case OK,
-                    INVALID_ARGUMENT,
-                    NOT_FOUND,
-                    ALREADY_EXISTS,
-                    FAILED_PRECONDITION,
-                    ABORTED,
-                    OUT_OF_RANGE,
-                    DATA_LOSS -> true;
-            default -> false;
-        };
-    }
-
-    private static Status refused(String what, RefusedException cause) {
-        return Status.UNAUTHENTICATED
-                .withDescription("The client refused " + what + ": " + cause.reason())
-                .withCause(cause);
-    }
-
-    private static Status unsigned(String what) {
-        return Status.UNAUTHENTICATED.withDescription(
-                "The client refused " + what + ": it was not signed by a service under GrpcAuth.protect");
+    /** gRPC cancels a call whose listener throws. To cancel it here would race with a thread that is sending. */
+    private RuntimeException refuse(Status status) {
+        refusal = status;
+        return status.asRuntimeException();
     }
 }

@@ -21,34 +21,48 @@ import org.jspecify.annotations.Nullable;
 final class RequestFrame extends InputStream implements KnownLength, Drainable {
     private final Attempts attempts;
     private final @Nullable Attempt newestWhenMade;
-    private final byte[] payload;
+    private final Request request;
+    private final int frameLength;
+    private boolean sentFirstByte;
     private @Nullable ByteArrayInputStream sealed;
 
-    RequestFrame(Attempts attempts, byte[] payload) {
+    RequestFrame(Attempts attempts, Request request, int payloadLength) {
         this.attempts = attempts;
         this.newestWhenMade = attempts.newest();
-        this.payload = payload;
+        this.request = request;
+        this.frameLength = payloadLength + Protocol.FRAME_OVERHEAD;
     }
 
     @Override
     public int available() {
-        return sealed != null ? sealed.available() : payload.length + Protocol.FRAME_OVERHEAD;
+        return (sentFirstByte ? 0 : 1) + (sealed != null ? sealed.available() : frameLength);
     }
 
     @Override
     public int drainTo(OutputStream target) throws IOException {
+        int length = available();
         Attempt writing = attempts.takeWriting();
-        return (int) sealedFor(writing != null ? writing : newestWhenMade).transferTo(target);
+        if (!sentFirstByte) {
+            target.write(read());
+        }
+        sealedFor(writing != null ? writing : newestWhenMade).transferTo(target);
+        return length;
     }
 
     @Override
     public int read() {
-        return sealedFor(newestWhenMade).read();
+        if (sentFirstByte) {
+            return sealedFor(newestWhenMade).read();
+        }
+        sentFirstByte = true;
+        return Protocol.NOT_PROTOBUF;
     }
 
     @Override
-    public int read(byte[] target, int offset, int length) {
-        return sealedFor(newestWhenMade).read(target, offset, length);
+    public int read(byte[] target, int offset, int length) throws IOException {
+        return sentFirstByte
+                ? sealedFor(newestWhenMade).read(target, offset, length)
+                : super.read(target, offset, Math.min(length, 1));
     }
 
     private ByteArrayInputStream sealedFor(@Nullable Attempt attempt) {
@@ -60,10 +74,10 @@ final class RequestFrame extends InputStream implements KnownLength, Drainable {
 
     private byte[] seal(@Nullable Exchange exchange) {
         if (exchange != null) {
-            return exchange.seal(payload);
+            return request.frameIn(exchange);
         }
         if (attempts.signingFailure() != null) {
-            return new byte[available()]; // Filler, until the server's refusal arrives.
+            return new byte[frameLength]; // Filler, until the server's refusal arrives.
         }
         throw new IllegalStateException("A request was serialized before its call had a connection: "
                 + "put GrpcAuth.client nearer to the channel than the interceptor that did so");

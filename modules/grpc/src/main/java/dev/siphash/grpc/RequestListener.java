@@ -2,6 +2,7 @@ package dev.siphash.grpc;
 
 import dev.siphash.auth.Exchange;
 import dev.siphash.auth.RefusedException;
+import dev.siphash.auth.RequestAuth;
 import io.grpc.ForwardingServerCallListener;
 import io.grpc.ServerCall;
 import io.grpc.Status;
@@ -18,18 +19,22 @@ final class RequestListener<Q> extends ForwardingServerCallListener<byte[]> {
     }
 
     private final ProtectedCall<Q, ?> call;
+    private final RequestAuth auth;
     private final Exchange exchange;
     private final ServerCall.Listener<Q> service;
     private Expecting expecting = Expecting.MESSAGE;
 
-    private RequestListener(ProtectedCall<Q, ?> call, Exchange exchange, ServerCall.Listener<Q> service) {
+    private RequestListener(
+            ProtectedCall<Q, ?> call, RequestAuth auth, Exchange exchange, ServerCall.Listener<Q> service) {
         this.call = call;
+        this.auth = auth;
         this.exchange = exchange;
         this.service = service;
     }
 
-    static <Q> RequestListener<Q> start(ProtectedCall<Q, ?> call, Exchange exchange, ServerCall.Listener<Q> service) {
-        RequestListener<Q> listener = new RequestListener<>(call, exchange, service);
+    static <Q> RequestListener<Q> start(
+            ProtectedCall<Q, ?> call, RequestAuth auth, Exchange exchange, ServerCall.Listener<Q> service) {
+        RequestListener<Q> listener = new RequestListener<>(call, auth, exchange, service);
         if (listener.isStream()) {
             listener.askForMarker();
         }
@@ -50,8 +55,9 @@ final class RequestListener<Q> extends ForwardingServerCallListener<byte[]> {
         byte[] payload;
         try {
             payload = exchange.open(frame);
+            recheckUnlessStream();
         } catch (RefusedException e) {
-            refuse(ProtectedCall.refusal("a request", e));
+            refuse(Refusals.byServer("a request", e));
             return;
         }
         if (expecting == Expecting.MESSAGE) {
@@ -68,11 +74,17 @@ final class RequestListener<Q> extends ForwardingServerCallListener<byte[]> {
 
     @Override
     public void onHalfClose() {
-        if (expecting == Expecting.HALF_CLOSE) {
-            service.onHalfClose();
-        } else {
+        if (expecting != Expecting.HALF_CLOSE) {
             refuse(Status.UNAUTHENTICATED.withDescription("The server refused the requests: they were cut short"));
+            return;
         }
+        try {
+            recheckUnlessStream();
+        } catch (RefusedException e) {
+            refuse(Refusals.byServer("a request", e));
+            return;
+        }
+        service.onHalfClose();
     }
 
     @Override
@@ -86,6 +98,16 @@ final class RequestListener<Q> extends ForwardingServerCallListener<byte[]> {
 
     private boolean isStream() {
         return Protocol.streamsRequests(call.getMethodDescriptor());
+    }
+
+    /**
+     * A single request can be held back long after its header has passed, and so can the half-close, on which a stub
+     * runs its method. A stream is meant to last.
+     */
+    private void recheckUnlessStream() throws RefusedException {
+        if (!isStream()) {
+            auth.recheck(exchange);
+        }
     }
 
     private void takeMessage(byte[] payload) {

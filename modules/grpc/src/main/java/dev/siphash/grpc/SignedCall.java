@@ -8,27 +8,24 @@ import io.grpc.ForwardingClientCall;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import java.io.InputStream;
-import java.util.function.Supplier;
 
 /** The client's side of a call: turns requests into frames. */
 final class SignedCall<Q, R> extends ForwardingClientCall<Q, R> {
-    /** gRPC keeps a request for later attempts, and each needs a frame of its own. So it is given a maker of frames. */
-    private static final MethodDescriptor.Marshaller<Supplier<InputStream>> FRAMES =
-            new MethodDescriptor.Marshaller<>() {
-                @Override
-                public InputStream stream(Supplier<InputStream> frames) {
-                    return frames.get();
-                }
+    private static final MethodDescriptor.Marshaller<Request> FRAMES = new MethodDescriptor.Marshaller<>() {
+        @Override
+        public InputStream stream(Request request) {
+            return request.stream();
+        }
 
-                @Override
-                public Supplier<InputStream> parse(InputStream stream) {
-                    throw new UnsupportedOperationException("A client parses no requests");
-                }
-            };
+        @Override
+        public Request parse(InputStream stream) {
+            throw new UnsupportedOperationException("A client parses no requests");
+        }
+    };
 
     private final MethodDescriptor<Q, R> method;
     private final Attempts attempts;
-    private final ClientCall<Supplier<InputStream>, byte[]> wire;
+    private final ClientCall<Request, byte[]> wire;
 
     SignedCall(RequestAuth auth, MethodDescriptor<Q, R> method, CallOptions options, Channel next) {
         this.method = method;
@@ -51,7 +48,7 @@ final class SignedCall<Q, R> extends ForwardingClientCall<Q, R> {
     @Override
     public void sendMessage(Q request) {
         mark(Protocol.MORE);
-        wire.sendMessage(() -> new RequestFrame(attempts, Bytes.drain(method.streamRequest(request))));
+        wire.sendMessage(new Request(attempts, () -> Bytes.drain(method.streamRequest(request))));
     }
 
     @Override
@@ -62,7 +59,7 @@ final class SignedCall<Q, R> extends ForwardingClientCall<Q, R> {
 
     private void mark(byte[] marker) {
         if (Protocol.streamsRequests(method)) {
-            wire.sendMessage(() -> new RequestFrame(attempts, marker));
+            wire.sendMessage(new Request(attempts, () -> marker));
         }
     }
 }

@@ -17,6 +17,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.ReplayStore;
 import dev.siphash.auth.RequestAuth;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
@@ -25,6 +26,10 @@ import io.grpc.ClientInterceptors;
 import io.grpc.ClientStreamTracer;
 import io.grpc.Context;
 import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.inprocess.InProcessChannelBuilder;
@@ -53,8 +58,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class CallsTest {
     private final Network network = new Network();
-    private final KeyRing ring = KeyRing.random();
-    private final RequestAuth auth = RequestAuth.of(ring);
+    private final KeyRing ring = KeyRing.random().forPurpose("echo");
+    private final RequestAuth auth = RequestAuth.of(ring, ReplayStore.inMemory());
 
     @AfterEach
     void stop() throws InterruptedException {
@@ -67,8 +72,8 @@ class CallsTest {
         Echo first = new Echo();
         Echo second = new Echo();
         SimpleServiceStub stub = SimpleServiceGrpc.newStub(signed(network.open(Network.roundRobin(
-                network.serve(GrpcAuth.protect(first, RequestAuth.of(ring))),
-                network.serve(GrpcAuth.protect(second, RequestAuth.of(ring)))))));
+                network.serve(GrpcAuth.protect(first, RequestAuth.of(ring, ReplayStore.inMemory()))),
+                network.serve(GrpcAuth.protect(second, RequestAuth.of(ring, ReplayStore.inMemory())))))));
         while (first.seen.size() < 10 || second.seen.size() < 10) {
             assertEquals(kind.repliesTo("a b c"), kind.call(stub, "a b c").endingIn(OK));
         }
@@ -162,6 +167,22 @@ class CallsTest {
         for (SimpleServiceStub stub : List.of(stub(service), inProcess(service))) {
             assertEquals(List.of("a"), Kind.SERVER_STREAM.call(stub, "").endingIn(NOT_FOUND));
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "OK")
+    void aStatusThrownAsACallStartsArrivesSigned(Status.Code code) {
+        Replies replies = throwingAtStart(
+                code.toStatus().withDescription("no such tenant").asRuntimeException());
+        replies.endingIn(code);
+        assertEquals("no such tenant", replies.status().getDescription());
+    }
+
+    @Test
+    void aBugAsACallStartsIsLeftToGrpc() {
+        Replies replies = throwingAtStart(new IllegalStateException("private"));
+        replies.endingIn(Status.Code.UNKNOWN);
+        assertEquals("Unverified: no description", replies.status().getDescription());
     }
 
     @Test
@@ -346,6 +367,19 @@ class CallsTest {
                 guarded.getServiceDescriptor().getSchemaDescriptor());
         assertFalse(guarded.getMethods().stream()
                 .anyMatch(method -> method.getMethodDescriptor().getSchemaDescriptor() == null));
+    }
+
+    private Replies throwingAtStart(RuntimeException thrown) {
+        ServerServiceDefinition service = ServerInterceptors.intercept(new Echo(), new ServerInterceptor() {
+            @Override
+            public <Q, R> ServerCall.Listener<Q> interceptCall(
+                    ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+                throw thrown;
+            }
+        });
+        int relay = network.relay(
+                network.serve(GrpcAuth.protect(service, auth)), (request, server) -> server.apply(request));
+        return Kind.UNARY.call(SimpleServiceGrpc.newStub(signed(network.open(Network.roundRobin(relay)))), "a");
     }
 
     private Channel signed(Channel channel) {

@@ -11,7 +11,6 @@ import io.grpc.NameResolverRegistry;
 import io.grpc.Server;
 import io.grpc.ServerBuilder;
 import io.grpc.ServerServiceDefinition;
-import io.grpc.StatusOr;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
@@ -75,6 +74,11 @@ final class Network implements AutoCloseable {
         return start(server().addService(service));
     }
 
+    /** Starts a relay in front of the server on this port, and gives the relay's port. */
+    int relay(int server, Relay.Conduct conduct) {
+        return start(server().fallbackHandlerRegistry(new Relay(open(roundRobin(server)), conduct)));
+    }
+
     int start(ServerBuilder<?> builder) {
         try {
             Server server = builder.build().start();
@@ -110,9 +114,10 @@ final class Network implements AutoCloseable {
                     .toList();
             return new NameResolver() {
                 @Override
+                @SuppressWarnings("deprecation") // gRPC 1.65 has nothing newer.
                 public void start(Listener2 listener) {
                     listener.onResult(ResolutionResult.newBuilder()
-                            .setAddressesOrError(StatusOr.fromValue(addresses))
+                            .setAddresses(addresses)
                             .build());
                 }
 

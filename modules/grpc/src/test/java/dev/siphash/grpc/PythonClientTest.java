@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.ReplayStore;
 import dev.siphash.auth.RequestAuth;
+import io.grpc.ServerInterceptors;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,9 +22,11 @@ class PythonClientTest {
     void aClientWrittenFromTheDocsIsServed(@TempDir Path folder) throws Exception {
         String ring = "7:AAECAwQFBgcICQoLDA0ODw==";
         Echo echo = new Echo();
+        Witness witness = new Witness();
         try (Network network = new Network()) {
-            int port = network.serve(
-                    GrpcAuth.protect(echo, RequestAuth.of(KeyRing.parse(ring).forPurpose("echo"))));
+            int port = network.serve(GrpcAuth.protect(
+                    ServerInterceptors.intercept(echo, witness),
+                    RequestAuth.of(KeyRing.parse(ring).forPurpose("echo"), ReplayStore.inMemory())));
             Path log = folder.resolve("log");
             Process python = new ProcessBuilder(
                             System.getProperty("siphash.python"),
@@ -39,6 +43,7 @@ class PythonClientTest {
                 python.destroyForcibly();
             }
             assertEquals(0, python.exitValue(), Files.readString(log));
+            assertEquals(List.of("reader", "writer"), Headers.values(witness.calls.get(0), "role"));
             assertTrue(echo.cancellations.tryAcquire(30, SECONDS));
             assertEquals(
                     List.of(

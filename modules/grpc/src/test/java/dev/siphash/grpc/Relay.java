@@ -1,5 +1,6 @@
 package dev.siphash.grpc;
 
+import static dev.siphash.grpc.Headers.copy;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.grpc.CallOptions;
@@ -11,6 +12,7 @@ import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.Status;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,17 +27,26 @@ final class Relay extends HandlerRegistry {
         }
     }
 
-    record Answer(List<byte[]> frames, Status status, Metadata trailers) {
+    /** The headers are null if the trailers came alone, which leaves the client free to try again. */
+    record Answer(Metadata headers, List<byte[]> frames, Status status, Metadata trailers) {
         static Answer of(Status status) {
-            return new Answer(List.of(), status, new Metadata());
+            return new Answer(null, List.of(), status, new Metadata());
+        }
+
+        Answer withHeaders(Metadata others) {
+            return new Answer(others, frames, status, trailers);
         }
 
         Answer withFrames(List<byte[]> others) {
-            return new Answer(others, status, trailers);
+            return new Answer(headers, others, status, trailers);
         }
 
         Answer withStatus(Status other) {
-            return new Answer(frames, other, trailers);
+            return new Answer(headers, frames, other, trailers);
+        }
+
+        Answer withTrailers(Metadata others) {
+            return new Answer(headers, frames, status, others);
         }
     }
 
@@ -50,12 +61,28 @@ final class Relay extends HandlerRegistry {
         this.conduct = conduct;
     }
 
+    /** A frame as a client sends it. */
+    static byte[] asRequest(byte[] frame) {
+        return ByteBuffer.allocate(1 + frame.length).put((byte) 7).put(frame).array();
+    }
+
     static Answer send(Channel server, Request request) {
+        return send(server, request, () -> {});
+    }
+
+    /** Sends the header, and pauses before the frames. */
+    static Answer send(Channel server, Request request, Runnable pause) {
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         ClientCall<byte[], byte[]> call = server.newCall(anyMethod(request.method), CallOptions.DEFAULT);
         call.start(
                 new ClientCall.Listener<>() {
                     private final List<byte[]> frames = new ArrayList<>();
+                    private Metadata headers;
+
+                    @Override
+                    public void onHeaders(Metadata received) {
+                        headers = received;
+                    }
 
                     @Override
                     public void onMessage(byte[] frame) {
@@ -64,11 +91,12 @@ final class Relay extends HandlerRegistry {
 
                     @Override
                     public void onClose(Status status, Metadata trailers) {
-                        answer.complete(new Answer(frames, status, trailers));
+                        answer.complete(new Answer(headers, frames, status, trailers));
                     }
                 },
                 copy(request.headers));
         call.request(Integer.MAX_VALUE);
+        pause.run();
         request.frames.forEach(call::sendMessage);
         call.halfClose();
         return answer.orTimeout(30, SECONDS).join();
@@ -89,21 +117,14 @@ final class Relay extends HandlerRegistry {
                 @Override
                 public void onHalfClose() {
                     Answer answer = conduct.apply(new Request(name, headers, frames), request -> send(server, request));
-                    // Headers would commit the client to this attempt.
-                    if (!answer.frames.isEmpty()) {
-                        call.sendHeaders(new Metadata());
+                    if (answer.headers != null) {
+                        call.sendHeaders(copy(answer.headers));
                     }
                     answer.frames.forEach(call::sendMessage);
                     call.close(answer.status, copy(answer.trailers));
                 }
             };
         });
-    }
-
-    private static Metadata copy(Metadata metadata) {
-        Metadata copy = new Metadata();
-        copy.merge(metadata);
-        return copy;
     }
 
     private static MethodDescriptor<byte[], byte[]> anyMethod(String name) {

@@ -42,8 +42,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Retries and hedging, over two servers that share a store and so would refuse a header that was sent twice. */
 class RetryTest {
     private final Network network = new Network();
-    private final KeyRing ring = KeyRing.random();
-    private final RequestAuth auth = RequestAuth.of(ring);
+    private final KeyRing ring = KeyRing.random().forPurpose("echo");
+    private final RequestAuth auth = RequestAuth.of(ring, ReplayStore.inMemory());
     private final AtomicInteger attempts = new AtomicInteger();
 
     @AfterEach
@@ -82,8 +82,7 @@ class RetryTest {
             }
             return true;
         };
-        int port = network.serve(GrpcAuth.protect(
-                new Echo(), RequestAuth.builder(ring).replayStore(flaky).build()));
+        int port = network.serve(GrpcAuth.protect(new Echo(), RequestAuth.of(ring, flaky)));
         assertEquals(
                 List.of("a"),
                 Kind.UNARY

@@ -9,13 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.ReplayStore;
 import dev.siphash.auth.RequestAuth;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
-import io.grpc.Metadata;
-import io.grpc.ServerCall;
-import io.grpc.ServerCallHandler;
-import io.grpc.ServerInterceptor;
 import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.inprocess.InProcessChannelBuilder;
@@ -28,7 +25,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -38,9 +34,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Rings, clocks and stores that are wrong, change or fail. */
 class SecretsTest {
     private final Network network = new Network();
-    private final KeyRing ring = KeyRing.of(1, new byte[16]);
+    private final KeyRing ring = KeyRing.of(1, new byte[16]).forPurpose("echo");
     private final Echo echo = new Echo();
-    private final AtomicInteger intercepted = new AtomicInteger();
+    private final Witness witness = new Witness();
 
     @AfterEach
     void stop() throws InterruptedException {
@@ -50,17 +46,22 @@ class SecretsTest {
     @ParameterizedTest
     @EnumSource
     void aRefusedCallReachesNoInterceptorAndNamesItsCause(Kind kind) {
-        SimpleServiceStub plain = serve(RequestAuth.of(ring));
+        SimpleServiceStub plain = serve(RequestAuth.of(ring, ReplayStore.inMemory()));
         InstantSource slow = InstantSource.offset(InstantSource.system(), Duration.ofHours(-1));
-        assertRefused("MALFORMED", kind.call(plain, "a"));
+        assertEquals(
+                "The server refused the call: MALFORMED (it was not signed by GrpcAuth.client)",
+                kind.call(plain, "a").status().getDescription());
         assertRefused("WRONG_TAG", kind.call(signed(plain, RequestAuth.of(ring.forPurpose("other"))), "a"));
-        assertRefused("UNKNOWN_KEY", kind.call(signed(plain, RequestAuth.of(KeyRing.of(2, new byte[16]))), "a"));
+        assertRefused(
+                "UNKNOWN_KEY",
+                kind.call(
+                        signed(plain, RequestAuth.of(KeyRing.of(2, new byte[16]).forPurpose("echo"))), "a"));
         assertRefused(
                 "EXPIRED",
                 kind.call(signed(plain, RequestAuth.builder(ring).clock(slow).build()), "a"));
 
         kind.call(signed(plain, RequestAuth.of(ring)), "a").endingIn(OK);
-        assertEquals(1, intercepted.get());
+        assertEquals(1, witness.calls.size());
     }
 
     @ParameterizedTest
@@ -74,8 +75,9 @@ class SecretsTest {
         Replies replies = kind.call(signed(serve(auth), auth), "a");
         replies.endingIn(UNAVAILABLE);
         assertEquals(
-                "The server refused the call: UNAVAILABLE", replies.status().getDescription());
-        assertEquals(0, intercepted.get());
+                "Unverified: The server refused the call: UNAVAILABLE",
+                replies.status().getDescription());
+        assertEquals(0, witness.calls.size());
     }
 
     @ParameterizedTest
@@ -85,17 +87,17 @@ class SecretsTest {
         RequestAuth broken = RequestAuth.of(() -> {
             throw failure;
         });
-        Replies replies = kind.call(signed(serve(RequestAuth.of(ring)), broken), "a");
+        Replies replies = kind.call(signed(serve(RequestAuth.of(ring, ReplayStore.inMemory())), broken), "a");
         replies.endingIn(UNAUTHENTICATED);
         assertSame(failure, replies.status().getCause());
-        assertEquals(0, intercepted.get());
+        assertEquals(0, witness.calls.size());
     }
 
     @Test
     void rotationFailsNoCallAndNoOpenStream() throws InterruptedException {
         AtomicReference<KeyRing> client = new AtomicReference<>(ring);
         AtomicReference<KeyRing> server = new AtomicReference<>(ring);
-        SimpleServiceStub plain = serve(RequestAuth.of(server::get));
+        SimpleServiceStub plain = serve(RequestAuth.of(server::get, ReplayStore.inMemory()));
         SimpleServiceStub stub = signed(plain, RequestAuth.of(client::get));
         Replies replies = new Replies();
         StreamObserver<SimpleRequest> stream = stub.bidiStreamingRpc(replies);
@@ -120,7 +122,10 @@ class SecretsTest {
     @Test
     void waitingForAConnectionDoesNotAgeACall() throws InterruptedException {
         AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("2030-01-01T00:00:00Z"));
-        RequestAuth auth = RequestAuth.builder(ring).clock(now::get).build();
+        RequestAuth auth = RequestAuth.builder(ring)
+                .clock(now::get)
+                .replayStore(ReplayStore.inMemory())
+                .build();
         String name = InProcessServerBuilder.generateName();
         ManagedChannel channel = network.open(InProcessChannelBuilder.forName(name));
         Replies replies =
@@ -135,8 +140,14 @@ class SecretsTest {
     }
 
     @Test
+    void aServerWithNoStoreFailsAsItIsSetUp() {
+        Exception e = assertThrows(IllegalStateException.class, () -> GrpcAuth.protect(echo, RequestAuth.of(ring)));
+        assertTrue(e.getMessage().contains("RequestAuth.of(ring, ReplayStore.inMemory())"));
+    }
+
+    @Test
     void nullIsRefusedAtOnce() {
-        RequestAuth auth = RequestAuth.of(ring);
+        RequestAuth auth = RequestAuth.of(ring, ReplayStore.inMemory());
         assertThrows(NullPointerException.class, () -> GrpcAuth.client(null));
         assertThrows(NullPointerException.class, () -> GrpcAuth.protect(echo, null));
         assertThrows(NullPointerException.class, () -> GrpcAuth.protect((ServerServiceDefinition) null, auth));
@@ -144,8 +155,10 @@ class SecretsTest {
 
     private void assertRefused(String reason, Replies replies) {
         replies.endingIn(UNAUTHENTICATED);
-        assertEquals("The server refused the call: " + reason, replies.status().getDescription());
-        assertEquals(0, intercepted.get());
+        assertEquals(
+                "Unverified: The server refused the call: " + reason,
+                replies.status().getDescription());
+        assertEquals(0, witness.calls.size());
     }
 
     private static SimpleServiceStub signed(SimpleServiceStub plain, RequestAuth auth) {
@@ -153,15 +166,7 @@ class SecretsTest {
     }
 
     private SimpleServiceStub serve(RequestAuth auth) {
-        ServerServiceDefinition service = ServerInterceptors.intercept(echo, new ServerInterceptor() {
-            @Override
-            public <Q, R> ServerCall.Listener<Q> interceptCall(
-                    ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
-                intercepted.incrementAndGet();
-                assertTrue(headers.keys().stream().noneMatch(key -> key.startsWith("siphash")));
-                return next.startCall(call, headers);
-            }
-        });
+        ServerServiceDefinition service = ServerInterceptors.intercept(echo, witness);
         return SimpleServiceGrpc.newStub(
                 network.open(Network.roundRobin(network.serve(GrpcAuth.protect(service, auth)))));
     }

@@ -4,12 +4,15 @@ import static io.grpc.Status.Code.NOT_FOUND;
 import static io.grpc.Status.Code.OK;
 import static io.grpc.Status.Code.UNAUTHENTICATED;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.function.Predicate.not;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import dev.siphash.auth.KeyRing;
 import dev.siphash.auth.ReplayStore;
 import dev.siphash.auth.RequestAuth;
@@ -18,6 +21,7 @@ import dev.siphash.grpc.Relay.Request;
 import io.grpc.Channel;
 import io.grpc.Metadata;
 import io.grpc.Status;
+import io.grpc.testing.protobuf.SimpleRequest;
 import io.grpc.testing.protobuf.SimpleServiceGrpc;
 import io.grpc.testing.protobuf.SimpleServiceGrpc.SimpleServiceStub;
 import java.util.ArrayList;
@@ -39,11 +43,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A client, round-robin over two relays, and behind each relay a server. The servers share a replay store. */
 class TamperingTest {
     private static final String WORDS = "a b c";
-    private static final Metadata.Key<String> HEADER =
-            Metadata.Key.of("siphash-call", Metadata.ASCII_STRING_MARSHALLER);
 
     private final Network network = new Network();
-    private final KeyRing ring = KeyRing.random();
+    private final KeyRing ring = KeyRing.random().forPurpose("echo");
     private final Echo echo = new Echo();
     private final Channel[] servers = new Channel[2];
     private final int[] relays = new int[2];
@@ -54,7 +56,7 @@ class TamperingTest {
     void start() {
         ReplayStore store = ReplayStore.inMemory(10_000);
         for (int i = 0; i < 2; i++) {
-            RequestAuth auth = RequestAuth.builder(ring).replayStore(store).build();
+            RequestAuth auth = RequestAuth.of(ring, store);
             servers[i] = network.open(Network.roundRobin(network.serve(GrpcAuth.protect(echo, auth))));
             Relay relay = new Relay(servers[i], (request, server) -> conduct.apply(request, server));
             relays[i] = network.start(Network.server().fallbackHandlerRegistry(relay));
@@ -90,8 +92,9 @@ class TamperingTest {
                 expected.add("cancelled");
                 assertEquals(expected, echo.seen, entry.getKey());
             } else {
-                // gRPC itself cancels a call that has a request too many.
-                assertEquals(List.of(), replies.endingIn(edit.intact == 1 ? Status.Code.CANCELLED : UNAUTHENTICATED));
+                // Recent gRPC itself cancels a call that has a request too many.
+                boolean byGrpc = edit.intact == 1 && replies.status().getCode() == Status.Code.CANCELLED;
+                assertEquals(List.of(), replies.endingIn(byGrpc ? Status.Code.CANCELLED : UNAUTHENTICATED));
                 assertEquals(List.of(), echo.seen, entry.getKey());
             }
         }
@@ -109,14 +112,17 @@ class TamperingTest {
 
     @Test
     void everyByteOfAFrameCounts() {
-        for (int i = 0; i < 48 + 3; i++) {
+        Recording sizes = record(Kind.UNARY);
+        for (int i = 0; i < sizes.request.frames().get(0).length; i++) {
             int position = i;
             onRequest(
                     request -> request.withFrames(List.of(flip(request.frames().get(0), position))));
-            assertRefusedUnseen(Kind.UNARY.call(stub, "a"));
+            assertRefusedUnseen(Kind.UNARY.call(stub, WORDS));
+        }
+        for (int i = 0; i < sizes.answer.frames().get(0).length; i++) {
+            int position = i;
             onAnswer(answer -> answer.withFrames(List.of(flip(answer.frames().get(0), position))));
-            assertEquals(List.of(), Kind.UNARY.call(stub, "a").endingIn(UNAUTHENTICATED));
-            echo.seen.clear();
+            assertEquals(List.of(), Kind.UNARY.call(stub, WORDS).endingIn(UNAUTHENTICATED));
         }
     }
 
@@ -140,14 +146,16 @@ class TamperingTest {
         List<UnaryOperator<String>> changes = List.of(
                 header -> null,
                 header -> "",
+                header -> "2 ",
+                header -> header.substring(2),
                 header -> header.repeat(50),
                 header -> header.substring(0, 30) + (header.charAt(30) == 'A' ? 'B' : 'A') + header.substring(31));
         for (UnaryOperator<String> change : changes) {
             onRequest(request -> {
                 Metadata headers = new Metadata();
-                String header = change.apply(request.headers().get(HEADER));
+                String header = change.apply(request.headers().get(Headers.CALL));
                 if (header != null) {
-                    headers.put(HEADER, header);
+                    headers.put(Headers.CALL, header);
                 }
                 return new Request(request.method(), headers, request.frames());
             });
@@ -175,7 +183,9 @@ class TamperingTest {
         assertNoRequestSeen(kind, kind.call(stub, WORDS));
         onAnswer(answer -> earlier.answer);
         assertEquals(List.of(), kind.call(stub, WORDS).endingIn(UNAUTHENTICATED));
-        onAnswer(answer -> new Answer(answer.frames(), Status.OK, earlier.answer.trailers()));
+        onAnswer(answer -> answer.withFrames(earlier.answer.frames()));
+        assertEquals(List.of(), kind.call(stub, WORDS).endingIn(UNAUTHENTICATED));
+        onAnswer(answer -> answer.withTrailers(earlier.answer.trailers()));
         kind.call(stub, WORDS).endingIn(UNAUTHENTICATED);
     }
 
@@ -203,10 +213,8 @@ class TamperingTest {
         AtomicReference<Answer> first = new AtomicReference<>();
         conduct = (request, server) -> {
             Answer answer = server.apply(request);
-            answer.trailers()
-                    .put(
-                            Metadata.Key.of("siphash-attempt", Metadata.ASCII_STRING_MARSHALLER),
-                            request.headers().get(HEADER));
+            String header = request.headers().get(Headers.CALL).split(" ")[1];
+            Headers.set(answer.trailers(), "siphash-attempt", header);
             return first.compareAndSet(null, answer) ? Answer.of(Status.UNAVAILABLE) : first.get();
         };
         Kind.UNARY.call(stub(Network.retries()), "missing").endingIn(UNAUTHENTICATED);
@@ -215,17 +223,25 @@ class TamperingTest {
     @ParameterizedTest
     @EnumSource
     void requestsCannotBeReflected(Kind kind) {
-        conduct = (request, server) -> server.apply(request).withFrames(request.frames());
-        assertEquals(List.of(), kind.call(stub, WORDS).endingIn(UNAUTHENTICATED));
+        conduct = (request, server) -> server.apply(request)
+                .withFrames(request.frames().stream()
+                        .map(message -> Arrays.copyOfRange(message, 1, message.length))
+                        .toList());
+        assertEquals(
+                "The client refused a reply: WRONG_TAG",
+                kind.call(stub, WORDS).status().getDescription());
     }
 
     @Test
     void repliesCannotBeReflected() {
         // A server with a store of its own accepts the header again, so the replies do belong to this exchange.
         Echo other = new Echo();
-        Channel second = network.open(Network.roundRobin(network.serve(GrpcAuth.protect(other, RequestAuth.of(ring)))));
-        conduct = (request, server) ->
-                Relay.send(second, request.withFrames(server.apply(request).frames()));
+        Channel second = network.open(Network.roundRobin(
+                network.serve(GrpcAuth.protect(other, RequestAuth.of(ring, ReplayStore.inMemory())))));
+        conduct = (request, server) -> Relay.send(
+                second,
+                request.withFrames(
+                        List.of(Relay.asRequest(server.apply(request).frames().get(0)))));
         assertEquals(
                 "The server refused a request: WRONG_TAG",
                 Kind.UNARY.call(stub, "a").status().getDescription());
@@ -237,7 +253,7 @@ class TamperingTest {
     void aSuccessCannotBeMadeUp(Kind kind) {
         conduct = (request, server) -> Answer.of(Status.OK);
         kind.call(stub, WORDS).endingIn(UNAUTHENTICATED);
-        onAnswer(answer -> new Answer(answer.frames(), Status.OK, new Metadata()));
+        onAnswer(answer -> answer.withTrailers(new Metadata()));
         kind.call(stub, WORDS).endingIn(UNAUTHENTICATED);
     }
 
@@ -279,7 +295,43 @@ class TamperingTest {
                 assertNotEquals("from the relay", replies.status().getDescription());
             } else {
                 replies.endingIn(code);
-                assertEquals("from the relay", replies.status().getDescription());
+                assertEquals("Unverified: from the relay", replies.status().getDescription());
+            }
+        }
+    }
+
+    @Test
+    void anErrorStrippedOfItsProofHasNoDetailsAndSaysThatItIsUnverified() {
+        onAnswer(answer -> {
+            answer.trailers().discardAll(Headers.PROOF);
+            answer.trailers().put(Echo.DETAILS, new byte[] {1});
+            Headers.set(answer.trailers(), "help", "forged");
+            return answer.withStatus(Status.PERMISSION_DENIED.withDescription("log in elsewhere"));
+        });
+        Replies replies = Kind.UNARY.call(stub, "missing");
+        replies.endingIn(Status.Code.PERMISSION_DENIED);
+        assertEquals("Unverified: log in elsewhere", replies.status().getDescription());
+        assertEquals(Set.of(), replies.trailers.keys());
+    }
+
+    /** A frame starts with a tag, which is random. Sent bare, about one in a thousand would parse. */
+    @ParameterizedTest
+    @EnumSource
+    void aServerThatIsNotProtectedTakesNoFrameForARequest(Kind kind) {
+        Channel unprotected = network.open(Network.roundRobin(network.serve(echo.bindService())));
+        AtomicReference<Request> sent = new AtomicReference<>();
+        conduct = (request, server) -> {
+            sent.set(request);
+            return Relay.send(unprotected, request);
+        };
+        assertNotEquals(OK, kind.call(stub, WORDS).status().getCode());
+        assertEquals(
+                List.of(), echo.seen.stream().filter(not("cancelled"::equals)).toList());
+        for (byte[] message : sent.get().frames()) {
+            // The parser gives up at the first byte, so what follows cannot matter.
+            for (byte[] start : List.of(message, Arrays.copyOf(message, 1))) {
+                Exception e = assertThrows(InvalidProtocolBufferException.class, () -> SimpleRequest.parseFrom(start));
+                assertTrue(e.getMessage().contains("invalid tag (zero)"), e.getMessage());
             }
         }
     }
@@ -299,8 +351,8 @@ class TamperingTest {
         Map<String, Edit> edits = new LinkedHashMap<>();
         for (int position = 0; position < frames; position++) {
             int i = position;
-            edits.put("change " + i, new Edit(i, list -> list.set(i, flip(list.get(i), 32))));
-            edits.put("shorten " + i, new Edit(i, list -> list.set(i, Arrays.copyOf(list.get(i), 48))));
+            edits.put("change " + i, new Edit(i, list -> list.set(i, flip(list.get(i), 33))));
+            edits.put("shorten " + i, new Edit(i, list -> list.set(i, Arrays.copyOf(list.get(i), 49))));
             edits.put("empty " + i, new Edit(i, list -> list.set(i, new byte[0])));
             edits.put(
                     "unwrap " + i,

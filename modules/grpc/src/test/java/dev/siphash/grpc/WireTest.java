@@ -1,5 +1,7 @@
 package dev.siphash.grpc;
 
+import static dev.siphash.grpc.Headers.CALL;
+import static dev.siphash.grpc.Headers.PROOF;
 import static io.grpc.MethodDescriptor.MethodType.BIDI_STREAMING;
 import static io.grpc.MethodDescriptor.MethodType.UNARY;
 import static io.grpc.Status.Code.OK;
@@ -13,6 +15,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.siphash.auth.Exchange;
 import dev.siphash.auth.KeyRing;
 import dev.siphash.auth.RefusedException;
+import dev.siphash.auth.ReplayStore;
 import dev.siphash.auth.RequestAuth;
 import dev.siphash.grpc.Relay.Answer;
 import dev.siphash.grpc.Relay.Request;
@@ -30,10 +33,13 @@ import io.grpc.ServerCallHandler;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.ServerCalls;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -45,14 +51,10 @@ import org.junit.jupiter.api.Timeout;
 /** Pins the wire format, by playing the other side with a bare {@link Exchange}. Messages are text, not protobuf. */
 @Timeout(120)
 class WireTest {
-    private static final Metadata.Key<String> HEADER =
-            Metadata.Key.of("siphash-call", Metadata.ASCII_STRING_MARSHALLER);
-    private static final Metadata.Key<String> PROOF =
-            Metadata.Key.of("siphash-status", Metadata.ASCII_STRING_MARSHALLER);
     private static final byte[] NONE = {};
 
     private final Network network = new Network();
-    private final RequestAuth auth = RequestAuth.of(KeyRing.random());
+    private final RequestAuth auth = RequestAuth.of(KeyRing.random().forPurpose("text"), ReplayStore.inMemory());
     private final List<String> parsed = new CopyOnWriteArrayList<>();
     private final MethodDescriptor.Marshaller<String> text = new MethodDescriptor.Marshaller<>() {
         @Override
@@ -79,11 +81,12 @@ class WireTest {
             replies.onNext(request + "!");
             replies.onCompleted();
         }));
-        Exchange call = auth.sign("grpc /test.Text/Say", NONE);
+        Exchange call = auth.sign("grpc2 /test.Text/Say", NONE);
         Answer answer = Relay.send(server, request(call, "hi"));
+        call.verifyReply(answer.headers().get(PROOF), "headers", NONE);
         assertEquals(1, answer.frames().size());
         assertEquals("hi!", new String(call.open(answer.frames().get(0)), UTF_8));
-        call.verifyReply(answer.trailers().get(PROOF), "0 1 ", NONE);
+        call.verifyReply(answer.trailers().get(PROOF), "0 1 1 ", NONE);
         assertEquals(OK, answer.status().getCode());
     }
 
@@ -95,9 +98,47 @@ class WireTest {
                 UNARY,
                 ServerCalls.asyncUnaryCall((request, replies) -> replies.onError(
                         Status.NOT_FOUND.withDescription("no caf\u00e9").asException(trailers))));
-        Exchange call = auth.sign("grpc /test.Text/Say", NONE);
+        Exchange call = auth.sign("grpc2 /test.Text/Say", NONE);
         Answer answer = Relay.send(server, request(call, "hi"));
-        call.verifyReply(answer.trailers().get(PROOF), "5 0 no caf\u00e9", new byte[] {7});
+        String[] proof = answer.trailers().get(PROOF).split(" ", 2);
+        assertEquals("grpc-status-details-bin", proof[1]);
+        byte[] body = "\0\0\0\27grpc-status-details-bin\0\0\0\1\7".getBytes(UTF_8);
+        call.verifyReply(proof[0], "5 0 0 no caf\u00e9", body);
+    }
+
+    @Test
+    void aCallWithMetadata() throws RefusedException {
+        List<Request> sent = new CopyOnWriteArrayList<>();
+        int relay = network.relay(network.start(Network.server()), (request, server) -> {
+            sent.add(request);
+            return Answer.of(Status.UNAVAILABLE);
+        });
+        Metadata metadata = Headers.of("z", "2", "traceparent", "t", "z", "1", "ab", "");
+        failure(
+                ClientInterceptors.intercept(
+                        network.open(Network.roundRobin(relay)),
+                        GrpcAuth.client(auth),
+                        MetadataUtils.newAttachHeadersInterceptor(metadata)),
+                "hi");
+        String[] words = sent.get(0).headers().get(CALL).split(" ", 3);
+        assertEquals(List.of("2", "ab z"), List.of(words[0], words[2]));
+        String body = "\0\0\0\2ab\0\0\0\0" + "\0\0\0\1z\0\0\0\0012" + "\0\0\0\1z\0\0\0\0011";
+        Exchange served = auth.verify(words[1], "grpc2 /test.Text/Say", body.getBytes(UTF_8));
+        byte[] message = sent.get(0).frames().get(0);
+        assertEquals(7, message[0]);
+        assertEquals("hi", new String(served.open(Arrays.copyOfRange(message, 1, message.length)), UTF_8));
+    }
+
+    @Test
+    void aHeaderOfTheFirstFormatIsRefusedEvenIfRelabelled() {
+        Channel server = serve(UNARY, new Sink());
+        Exchange call = auth.sign("grpc /test.Text/Say", NONE);
+        Request request = request(call, "hi");
+        assertEquals(
+                "The server refused the call: WRONG_TAG",
+                Relay.send(server, request).status().getDescription());
+        Headers.set(request.headers(), CALL.name(), call.header());
+        assertTrue(Relay.send(server, request).status().getDescription().contains("upgrade a client that has 1.2"));
     }
 
     @Test
@@ -111,15 +152,16 @@ class WireTest {
     @Test
     void genuineFramesOutOfPlaceAreRefused() {
         Channel server = serve(BIDI_STREAMING, new Sink());
-        for (String[] payloads : new String[][] {{}, {"\1"}, {"\2"}, {""}, {"\0\0"}, {"hi", "\0"}}) {
+        for (String[] payloads : new String[][] {{}, {"\1"}}) {
             assertEquals(
-                    UNAUTHENTICATED,
-                    Relay.send(server, request(signStream(), payloads)).status().getCode());
+                    "The server refused the requests: they were cut short",
+                    Relay.send(server, request(signStream(), payloads)).status().getDescription());
         }
-        for (String[] payloads : new String[][] {{"\0", "\0"}, {"\0", "\1", "hi", "\0"}}) {
+        for (String[] payloads :
+                new String[][] {{"\2"}, {""}, {"\0\0"}, {"hi", "\0"}, {"\0", "\0"}, {"\0", "\1", "hi", "\0"}}) {
             assertEquals(
-                    UNAUTHENTICATED,
-                    Relay.send(server, request(signStream(), payloads)).status().getCode());
+                    "The server refused a request: it is out of place",
+                    Relay.send(server, request(signStream(), payloads)).status().getDescription());
         }
         assertEquals(List.of(), parsed);
     }
@@ -128,7 +170,8 @@ class WireTest {
     void sidesThatDisagreeOnStreamingAreRefused() {
         Channel signed = ClientInterceptors.intercept(serve(BIDI_STREAMING, new Sink()), GrpcAuth.client(auth));
         assertEquals(
-                "The server refused the call: WRONG_TAG", failure(signed, "\0").getDescription());
+                "Unverified: The server refused the call: WRONG_TAG",
+                failure(signed, "\0").getDescription());
     }
 
     @Test
@@ -155,8 +198,8 @@ class WireTest {
     @Test
     void theServersParserSeesNoUnverifiedBytes() {
         Channel server = serve(UNARY, new Sink());
-        Request request = request(auth.sign("grpc /test.Text/Say", NONE), "hi");
-        request.frames().get(0)[32] ^= 1;
+        Request request = request(auth.sign("grpc2 /test.Text/Say", NONE), "hi");
+        request.frames().get(0)[33] ^= 1;
         assertEquals(UNAUTHENTICATED, Relay.send(server, request).status().getCode());
         assertEquals(List.of(), parsed);
     }
@@ -173,7 +216,9 @@ class WireTest {
         };
         Channel plain = network.open(Network.roundRobin(network.serve(service(BIDI_STREAMING, sink))));
         Status status = failure(ClientInterceptors.intercept(plain, GrpcAuth.client(auth)), "hi");
-        assertEquals("The client refused a reply: WRONG_TAG", status.getDescription());
+        assertEquals(
+                "The client refused a reply: it was not signed by a service under GrpcAuth.protect",
+                status.getDescription());
         assertEquals("cancelled", sink.outcome.get());
         assertTrue(parsed.stream().noneMatch(value -> value.contains("forged")));
     }
@@ -185,7 +230,7 @@ class WireTest {
             public <Q, R> ClientCall<Q, R> interceptCall(
                     MethodDescriptor<Q, R> method, CallOptions options, Channel next) {
                 return new ForwardingClientCall.SimpleForwardingClientCall<>(
-                        next.newCall(method, CallOptions.DEFAULT)) {
+                        next.newCall(method, options.withWaitForReady())) {
                     @Override
                     public void sendMessage(Q message) {
                         Bytes.drain(method.streamRequest(message));
@@ -193,7 +238,8 @@ class WireTest {
                 };
             }
         };
-        Channel channel = ClientInterceptors.intercept(serve(UNARY, new Sink()), eager, GrpcAuth.client(auth));
+        Channel channel = ClientInterceptors.intercept(
+                network.open(InProcessChannelBuilder.forName("not started")), eager, GrpcAuth.client(auth));
         Exception e = assertThrows(
                 IllegalStateException.class,
                 () -> ClientCalls.blockingUnaryCall(channel, method(UNARY), CallOptions.DEFAULT, "hi"));
@@ -228,17 +274,15 @@ class WireTest {
     }
 
     private Exchange signStream() {
-        return auth.sign("grpc-stream /test.Text/Say", NONE);
+        return auth.sign("grpc2-stream /test.Text/Say", NONE);
     }
 
     private static Request request(Exchange call, String... payloads) {
-        Metadata headers = new Metadata();
-        headers.put(HEADER, call.header());
         return new Request(
                 "test.Text/Say",
-                headers,
+                Headers.of(CALL.name(), "2 " + call.header()),
                 Stream.of(payloads)
-                        .map(payload -> call.seal(payload.getBytes(UTF_8)))
+                        .map(payload -> Relay.asRequest(call.seal(payload.getBytes(UTF_8))))
                         .toList());
     }
 

@@ -36,11 +36,11 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 15, time = 1)
-@Measurement(iterations = 5, time = 1)
+@Warmup(iterations = 6, time = 1)
+@Measurement(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(
         value = 1,
-        jvmArgsPrepend = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"})
+        jvmArgsAppend = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"})
 public class UnaryBenchmark {
     public enum Contender {
         PLAINTEXT,
@@ -60,15 +60,11 @@ public class UnaryBenchmark {
 
     @Setup
     public void start() throws Exception {
-        KeyRing ring = KeyRing.random();
+        KeyRing ring = KeyRing.random().forPurpose("echo");
         ServerServiceDefinition service = new Echo().bindService();
         if (contender == Contender.SIGNED) {
-            // The default store holds 30 seconds of 33,000 calls a second, which a fast machine can exceed.
-            service = GrpcAuth.protect(
-                    service,
-                    RequestAuth.builder(ring)
-                            .replayStore(ReplayStore.inMemory(10_000_000))
-                            .build());
+            // A store's default capacity is 30 seconds of 33,000 calls a second, which a fast machine can exceed.
+            service = GrpcAuth.protect(service, RequestAuth.of(ring, ReplayStore.inMemory(10_000_000)));
         }
         SelfSigned tls = contender == Contender.TLS ? new SelfSigned() : null;
         server = NettyServerBuilder.forAddress(

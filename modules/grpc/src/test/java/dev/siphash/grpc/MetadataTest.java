@@ -1,0 +1,235 @@
+package dev.siphash.grpc;
+
+import static io.grpc.Status.Code.NOT_FOUND;
+import static io.grpc.Status.Code.OK;
+import static io.grpc.Status.Code.UNAUTHENTICATED;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+
+import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.ReplayStore;
+import dev.siphash.auth.RequestAuth;
+import dev.siphash.grpc.Relay.Answer;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.grpc.InternalMetadata;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.ServerInterceptors;
+import io.grpc.Status;
+import io.grpc.stub.MetadataUtils;
+import io.grpc.testing.protobuf.SimpleServiceGrpc;
+import io.grpc.testing.protobuf.SimpleServiceGrpc.SimpleServiceStub;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A relay edits the metadata of a call, the headers of its reply, or the trailers. Each starts as {@link #sample}. */
+class MetadataTest {
+    private static final Metadata.Key<byte[]> ID = Metadata.Key.of("id-bin", Metadata.BINARY_BYTE_MARSHALLER);
+
+    enum Place {
+        CALL,
+        HEADERS,
+        TRAILERS;
+
+        Metadata.Key<String> tag() {
+            return this == CALL ? Headers.CALL : Headers.PROOF;
+        }
+    }
+
+    private final Network network = new Network();
+    private final Witness witness = new Witness();
+    private final AtomicReference<Metadata> headers = new AtomicReference<>();
+    private final AtomicReference<Metadata> trailers = new AtomicReference<>();
+    private final Metadata sample = Headers.of("tenant", "alice", "role", "reader", "role", "writer", "empty", "");
+    private volatile Relay.Conduct conduct;
+    private SimpleServiceStub stub;
+
+    @BeforeEach
+    void start() {
+        sample.put(ID, new byte[] {0, -1, ','});
+        RequestAuth auth = RequestAuth.of(KeyRing.random().forPurpose("echo"), ReplayStore.inMemory());
+        int server = network.serve(
+                GrpcAuth.protect(ServerInterceptors.intercept(new Echo(), new Annotator(), witness), auth));
+        int relay = network.relay(server, (request, next) -> conduct.apply(request, next));
+        stub = SimpleServiceGrpc.newStub(network.open(Network.roundRobin(relay)))
+                .withInterceptors(
+                        // Nearer to the channel than the signer, and covered all the same.
+                        MetadataUtils.newAttachHeadersInterceptor(sample),
+                        GrpcAuth.client(auth),
+                        MetadataUtils.newCaptureMetadataInterceptor(headers, trailers));
+    }
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        network.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void signedMetadataArrivesWhole(Place place) {
+        call(place, metadata -> {}).endingIn(OK);
+        assertEquals(List.of("alice"), Headers.values(seen(place), "tenant"));
+        assertEquals(List.of("reader", "writer"), Headers.values(seen(place), "role"));
+        assertEquals(List.of(""), Headers.values(seen(place), "empty"));
+        assertArrayEquals(new byte[] {0, -1, ','}, seen(place).get(ID));
+        assertNull(seen(place).get(place.tag()));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noEditOfSignedMetadataPasses(Place place) {
+        List<Consumer<Metadata>> edits = List.of(
+                metadata -> Headers.set(metadata, "tenant", "bob"),
+                metadata -> Headers.set(metadata, "tenant", "alice", "bob"),
+                metadata -> Headers.set(metadata, "tenant"),
+                metadata -> Headers.set(metadata, "empty"),
+                metadata -> Headers.set(metadata, "role", "writer", "reader"),
+                metadata -> Headers.set(metadata, "role", "read", "erwriter"),
+                metadata -> metadata.put(ID, new byte[0]),
+                metadata -> relist(place, metadata, list -> list.replace(" tenant", "")),
+                metadata -> {
+                    Headers.set(metadata, "user", "alice");
+                    relist(place, metadata, list -> list.replace(" tenant", " user"));
+                },
+                metadata -> {
+                    Headers.set(metadata, "admin", "yes");
+                    relist(place, metadata, list -> list + " admin");
+                });
+        for (Consumer<Metadata> edit : edits) {
+            Replies replies = call(place, edit);
+            replies.endingIn(UNAUTHENTICATED);
+            String refusal = switch (place) {
+                case CALL -> "Unverified: The server refused the call";
+                case HEADERS -> "The client refused the headers";
+                case TRAILERS -> "The client refused the status OK";
+            };
+            assertEquals(refusal + ": WRONG_TAG", replies.status().getDescription());
+            assertEquals(Set.of(), seen(place).keys());
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatAProxyAddsIsDroppedUnlessTracingOwnsIt(Place place) {
+        call(place, metadata -> {
+                    metadata.merge(Headers.of("admin", "yes", "x-forwarded-for", "10.0.0.1", "grpc-role", "admin"));
+                    Headers.set(metadata, "traceparent", "from the proxy");
+                    metadata.merge(oddlyNamed());
+                    relist(place, metadata, list -> list + "  absent odd! traceparent tenant");
+                })
+                .endingIn(OK);
+        Set<String> transports = switch (place) {
+            case CALL -> Set.of("content-type", "user-agent", "grpc-accept-encoding");
+            case HEADERS -> Set.of("content-type", "grpc-encoding", "grpc-accept-encoding");
+            case TRAILERS -> Set.of();
+        };
+        assertEquals(
+                List.of("empty", "id-bin", "role", "tenant", "traceparent"),
+                seen(place).keys().stream()
+                        .filter(name -> !transports.contains(name))
+                        .sorted()
+                        .toList());
+        assertEquals(List.of("from the proxy"), Headers.values(seen(place), "traceparent"));
+    }
+
+    /** As when a gateway passes on all the metadata that it was given. */
+    @ParameterizedTest
+    @EnumSource
+    void whatATransportRewritesOrCannotSendBreaksNoTag(Place place) {
+        sample.merge(Headers.of("content-type", "text/plain", "user-agent", "curl", "host", "elsewhere"));
+        sample.merge(Headers.of("grpc-message", "old", "siphash-attempt", "x"));
+        sample.merge(Headers.of("siphash-call", "old", "siphash-proof", "old", "role", "two\nlines", "name", "\u00e9"));
+        sample.merge(oddlyNamed());
+        // HTTP/2 forbids these two in trailers.
+        stub = stub.withInterceptors(
+                MetadataUtils.newAttachHeadersInterceptor(Headers.of("te", "gzip", "content-length", "1")));
+        call(place, metadata -> {}).endingIn(OK);
+        assertEquals(List.of("reader", "writer"), Headers.values(seen(place), "role"));
+    }
+
+    @Test
+    void headersCannotBeLeftOutOrSwappedWithTheTrailers() {
+        conduct = (request, server) -> server.apply(request).withHeaders(new Metadata());
+        assertEquals(List.of(), Kind.UNARY.call(stub, "a").endingIn(UNAUTHENTICATED));
+
+        conduct = (request, server) -> server.apply(request);
+        Kind.UNARY.call(stub, "missing").endingIn(NOT_FOUND);
+        conduct = (request, server) -> server.apply(request).withHeaders(null);
+        Kind.UNARY.call(stub, "missing").endingIn(UNAUTHENTICATED);
+
+        conduct = (request, server) -> {
+            Answer answer = server.apply(request);
+            return answer.withHeaders(answer.trailers());
+        };
+        assertEquals(List.of(), Kind.UNARY.call(stub, "a").endingIn(UNAUTHENTICATED));
+    }
+
+    @Test
+    void unsignedHeadersBeforeAnErrorAreNotShown() {
+        conduct = (request, server) -> Answer.of(Status.UNAVAILABLE).withHeaders(Headers.of("tenant", "bob"));
+        Kind.UNARY.call(stub, "a").endingIn(Status.Code.UNAVAILABLE);
+        assertNull(headers.get());
+    }
+
+    private Replies call(Place place, Consumer<Metadata> edit) {
+        conduct = (request, server) -> {
+            if (place == Place.CALL) {
+                edit.accept(request.headers());
+                return server.apply(request);
+            }
+            Answer answer = server.apply(request);
+            edit.accept(place == Place.HEADERS ? answer.headers() : answer.trailers());
+            return answer;
+        };
+        return Kind.UNARY.call(stub, "a");
+    }
+
+    private Metadata seen(Place place) {
+        Metadata seen = switch (place) {
+            case CALL -> witness.calls.isEmpty() ? null : witness.calls.get(0);
+            case HEADERS -> headers.get();
+            case TRAILERS -> trailers.get();
+        };
+        return seen == null ? new Metadata() : seen;
+    }
+
+    private static void relist(Place place, Metadata metadata, Function<String, String> change) {
+        Headers.set(metadata, place.tag().name(), change.apply(metadata.get(place.tag())));
+    }
+
+    /** HTTP allows this name, and gRPC's keys do not. */
+    private static Metadata oddlyNamed() {
+        return InternalMetadata.newMetadata("odd!".getBytes(US_ASCII), "x".getBytes(US_ASCII));
+    }
+
+    /** Answers with the sample in the headers, which it sends at once, and in the trailers. */
+    private final class Annotator implements ServerInterceptor {
+        @Override
+        public <Q, R> ServerCall.Listener<Q> interceptCall(
+                ServerCall<Q, R> call, Metadata received, ServerCallHandler<Q, R> next) {
+            call.sendHeaders(Headers.copy(sample));
+            ServerCall<Q, R> annotated = new SimpleForwardingServerCall<>(call) {
+                @Override
+                public void sendHeaders(Metadata none) {}
+
+                @Override
+                public void close(Status status, Metadata own) {
+                    super.close(status, Headers.copy(sample));
+                }
+            };
+            return next.startCall(annotated, received);
+        }
+    }
+}
