@@ -18,6 +18,9 @@ final class KeyText {
 
     static <K extends HashKey> K parse(CharSequence text, Class<K> family) {
         requireNonNull(text, "The key's text is null: is its variable or property set?");
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("The key's text is empty");
+        }
         Matcher name = ALGORITHM.matcher(text);
         if (!name.lookingAt()) {
             throw QUOTE.matcher(text).lookingAt()

@@ -63,7 +63,7 @@ class KeyTextTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            ''                    | known algorithm
+            ''                    | is empty
             %s                    | use fromHex
             KEY=SipHash-2-4:%s    | only what exportKey returned
             SipHash64-2-4:%s      | known algorithm

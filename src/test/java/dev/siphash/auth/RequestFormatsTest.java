@@ -16,10 +16,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -84,6 +81,13 @@ class RequestFormatsTest {
         assertArrayEquals(message, tokens.open(vectors.get("token"), vectors.get("purpose"), ""));
     }
 
+    /** Release 1.2 issued this. */
+    @Test
+    void aTokenThatEndsInPunctuationStillOpens() throws RefusedException {
+        Tokens tokens = Tokens.of(ring, Duration.ofMinutes(5)).withClock(clock);
+        assertEquals(8, tokens.open("AQAAAQIAAAGjGFxQewAAAaMYYORbbgAAAAAAAADThZqY9aHB_OG0n2gTHJD-").length);
+    }
+
     /** A long body is hashed in two pieces, and the cut moves with the target's length. */
     @Test
     void theMacIsTheModelsAtEveryLength() {
@@ -103,15 +107,18 @@ class RequestFormatsTest {
         }
     }
 
-    /** With the tests above, which show that each use has the page's key, no tag of one use passes in another. */
     @Test
-    void everyUseHasItsOwnKey() {
-        Set<String> keys = new HashSet<>();
-        for (String use : List.of(
-                "tag", "greeting", "client frame", "request", "reply", "client stream", "server stream", "token")) {
-            keys.add(Arrays.toString(bytes(use + " key 258")));
-        }
-        assertEquals(8, keys.size());
+    void everyUseHasThePagesKey() {
+        RootKey root = ring.roots.get(0);
+        Map.of(
+                        "tag", root.ringTagSecret(),
+                        "greeting", root.greetingSecret(),
+                        "request", root.requestSecret(),
+                        "reply", root.replySecret(),
+                        "client stream", root.clientStreamSecret(),
+                        "server stream", root.serverStreamSecret(),
+                        "token", root.tokenSecret())
+                .forEach((use, key) -> assertArrayEquals(bytes(use + " key 258"), key, use));
     }
 
     private byte[] bytes(String name) {

@@ -16,7 +16,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The recipe in docs/macs.md. */
+/** The recipe in docs/hashing.md. */
 class KeyStoreTest {
     private static final char[] PASSWORD = "for this test".toCharArray();
 
