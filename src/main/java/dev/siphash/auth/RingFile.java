@@ -94,7 +94,8 @@ final class RingFile implements Supplier<KeyRing> {
 
     private byte[] read() {
         if (!Files.isRegularFile(file)) { // Opening a pipe would block.
-            String cause = Files.exists(file) ? "it is not a regular file" : "there is no such file";
+            String cause =
+                    Files.notExists(file) ? "there is no such file" : "it is not a regular file, or access is denied";
             throw new UncheckedIOException("Cannot read " + name() + ": " + cause, new IOException(cause));
         }
         try (InputStream in = Files.newInputStream(file)) {
