@@ -23,6 +23,7 @@ final class Memory {
     private long forgotten;
 
     private long noticedNanos;
+    private boolean followsLoss;
     private long sharedSince;
 
     /** By this server's clock, or 0 until it has been read in this epoch. */
@@ -41,6 +42,7 @@ final class Memory {
             Thread.sleep(SETTLING_MILLIS);
             noticedNanos = System.nanoTime();
             epoch = reply.epoch();
+            followsLoss = lost;
             forgotten = max(forgotten, latest);
             sharedSince = 0;
             ownSince = 0;
@@ -52,10 +54,14 @@ final class Memory {
         return lost;
     }
 
-    /** Dates the epoch, if that is still to do, given that the server's clock showed {@code now} at {@code nanos}. */
+    /**
+     * Dates the epoch, given that the server's clock showed {@code now} by {@code nanos}. A caller that was held up in
+     * between gives too early a date, so after a loss the latest one stands.
+     */
     synchronized void date(long now, long nanos) {
-        if (epoch != 0 && ownSince == 0) {
-            ownSince = now + Math.floorDiv(noticedNanos - nanos, 1_000_000);
+        long noticed = now + Math.floorDiv(noticedNanos - nanos, 1_000_000);
+        if (epoch != 0 && (ownSince == 0 || (followsLoss && noticed > ownSince))) {
+            ownSince = noticed;
             long since = sharedSince == 0 ? ownSince : min(sharedSince, ownSince);
             remembersSince = Optional.of(Instant.ofEpochMilli(since));
         }

@@ -89,7 +89,7 @@ public final class RedisReplayStore implements ReplayStore {
     public boolean firstUse(byte[] id, Instant now, Instant until) {
         long nanos = System.nanoTime();
         long nowMillis = now.toEpochMilli();
-        long untilMillis = until.toEpochMilli();
+        long untilMillis = Script.millis(until);
         String name = HexFormat.of().formatHex(id);
         memory.date(nowMillis, nanos);
         boolean first = workers.call(requestSeconds, () -> run(name, nowMillis, untilMillis));

@@ -1,5 +1,6 @@
 package dev.siphash.redis;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 
@@ -52,7 +53,9 @@ final class Script {
             end
             if id ~= '' and not redis.call('ZSCORE', key, id) then
               redis.call('ZADD', key, expiry, id, expiry, attempt)
-              version, latest = version + 1, math.max(latest, expiry)
+              version = version + 1
+              -- An id that is kept for ever must not, once lost, make the store refuse for ever.
+              if expiry < 2 ^ 53 then latest = math.max(latest, expiry) end
             end
             local first = redis.call('ZSCORE', key, attempt) and 'first' or 'again'
 
@@ -65,7 +68,15 @@ final class Script {
             return first .. '/' .. evictions .. '/' .. numbers
             """;
 
+    /** The script's numbers are doubles, which are exact up to here: some 285,000 years from 1970. */
+    private static final Instant FOR_EVER = Instant.ofEpochMilli(1L << 53);
+
     private Script() {}
+
+    /** A time as the script takes it, even {@link Instant#MAX}. */
+    static long millis(Instant time) {
+        return (time.isAfter(FOR_EVER) ? FOR_EVER : time).toEpochMilli();
+    }
 
     /** With an empty id, the script only makes or reads the marker. */
     static List<String> arguments(String id, long now, long until, Marker seen) {

@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.siphash.auth.ReplayStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -110,6 +111,26 @@ class ClocksTest extends RedisFixture {
         });
         assertEquals(UNAVAILABLE, held.answer(request()));
         assertRefusesAndRecovers(held, lost.get());
+    }
+
+    @Test
+    void norDoesOneThatWasHeldUpAfterItsClockWasRead() throws Exception {
+        ReplayStore store = new RedisReplayStore(this::eval, KEY, 60);
+        Instant stale = Instant.now().minusSeconds(300);
+        Instant loss = Instant.now();
+        primary.call("FLUSHALL");
+        store.firstUse(new byte[] {1}, stale, stale.plus(MAX_AGE));
+        store.firstUse(new byte[] {2}, Instant.now(), loss.plus(MAX_AGE));
+        assertTrue(store.remembersSince().orElseThrow().isAfter(loss));
+    }
+
+    @Test
+    void anIdMayBeKeptForEverWithoutALossStoppingTheStoreForEver() throws Exception {
+        ReplayStore store = new RedisReplayStore(this::eval, KEY, 60);
+        assertTrue(store.firstUse(new byte[] {1}, Instant.now(), Instant.MAX));
+        assertFalse(store.firstUse(new byte[] {1}, Instant.now().plus(Duration.ofDays(365_000)), Instant.MAX));
+        primary.call("FLUSHALL");
+        assertTrue(store.firstUse(new byte[] {2}, Instant.now(), Instant.MAX));
     }
 
     @Test
