@@ -10,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +28,7 @@ final class RingFile implements Supplier<KeyRing> {
     private volatile KeyRing ring;
     private volatile long lookedAt;
 
-    /** One thread looks, while the others go on with the ring that there is. It guards the fields below. */
-    private final AtomicBoolean looking = new AtomicBoolean();
-
+    // Guarded by this.
     private byte[] contents;
     private @Nullable String loggedFault;
 
@@ -44,23 +41,32 @@ final class RingFile implements Supplier<KeyRing> {
         this.ring = parse(contents);
     }
 
+    /** Waits for a look that is under way: after a quiet spell, the ring in hand may have been retired long ago. */
     @Override
     public KeyRing get() {
         long now = nanoTime.getAsLong();
-        if (now - lookedAt >= PERIOD_NANOS && looking.compareAndSet(false, true)) {
-            try {
-                if (now - lookedAt >= PERIOD_NANOS) { // Another thread may just have finished.
-                    lookedAt = now;
-                    look();
-                }
-            } finally {
-                looking.set(false);
+        if (now - lookedAt >= PERIOD_NANOS) {
+            News news = lookIfDue(now);
+            if (news != null) { // Outside the lock, since a log's handler may have its own, and may sign requests.
+                System.getLogger("dev.siphash").log(news.level(), news.text());
             }
         }
         return ring;
     }
 
-    private void look() {
+    private synchronized @Nullable News lookIfDue(long now) {
+        if (now - lookedAt < PERIOD_NANOS) {
+            return null;
+        }
+        try {
+            return look();
+        } finally {
+            lookedAt = nanoTime.getAsLong(); // The end, so that a slow disk is not read again by all who waited.
+        }
+    }
+
+    private @Nullable News look() {
+        String earlierFault = loggedFault;
         try {
             byte[] found = read();
             boolean isNew = !MessageDigest.isEqual(found, contents);
@@ -68,16 +74,11 @@ final class RingFile implements Supplier<KeyRing> {
                 ring = parse(found);
                 contents = found;
             }
-            if (isNew || loggedFault != null) {
-                log(INFO, "Now using the " + ring + " from " + name());
-            }
             loggedFault = null;
-        } catch (UncheckedIOException | IllegalArgumentException fault) {
-            String text = fault.getMessage() + ". The last good one, " + ring + ", stays in use";
-            if (!text.equals(loggedFault)) {
-                loggedFault = text;
-                log(WARNING, text);
-            }
+            return isNew || earlierFault != null ? new News(INFO, "Now using the " + ring + " from " + name()) : null;
+        } catch (UncheckedIOException | IllegalArgumentException failure) {
+            loggedFault = failure.getMessage() + ". The last good one, " + ring + ", stays in use";
+            return loggedFault.equals(earlierFault) ? null : new News(WARNING, loggedFault);
         }
     }
 
@@ -112,7 +113,5 @@ final class RingFile implements Supplier<KeyRing> {
         return isPath ? "the key file " + file : "the key file for " + purpose;
     }
 
-    private static void log(System.Logger.Level level, String text) {
-        System.getLogger("dev.siphash").log(level, text);
-    }
+    private record News(System.Logger.Level level, String text) {}
 }

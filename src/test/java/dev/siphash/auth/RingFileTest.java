@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.siphash.testing.Parallel;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -21,7 +22,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
@@ -85,6 +89,25 @@ class RingFileTest {
             seen.add(later(rings).toString());
         }
         assertEquals(List.of("key ring [1, 2]", "key ring [2, 1]", "key ring [2]"), seen);
+    }
+
+    @Test
+    void noThreadInABurstAfterAQuietSpellGetsTheRetiredRing() throws Exception {
+        Supplier<KeyRing> rings = watch(file);
+        CyclicBarrier together = new CyclicBarrier(4);
+        for (int round = 0; round < 20; round++) {
+            byte[] secret = round % 2 == 0 ? NEW : OLD;
+            // Blank lines make the look last long enough to be overtaken.
+            Files.writeString(file, "1:" + text(secret) + " \n".repeat(100_000));
+            nanos += 3600 * SECOND;
+            Callable<Void> request = () -> {
+                together.await();
+                assertHolds(secret, rings.get());
+                return null;
+            };
+            Parallel.runAll(Collections.nCopies(together.getParties(), request));
+        }
+        assertEquals(20, logged.size());
     }
 
     @Test
