@@ -30,7 +30,7 @@ final class KeyText {
         HashKey key = key(name, text.subSequence(name.end(), text.length()));
         if (!family.isInstance(key)) {
             throw new IllegalArgumentException(
-                    "The text holds a " + key + ", which only HashKey.parse and its own" + " family's parse can read");
+                    "The text holds a " + key + ", which only HashKey.parse and its own family's parse can read");
         }
         return family.cast(key);
     }

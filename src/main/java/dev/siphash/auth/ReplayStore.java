@@ -29,7 +29,7 @@ public interface ReplayStore {
      * RefusedException.Reason#UNAVAILABLE UNAVAILABLE}. The default is empty, which stands for the time at which the
      * {@link RequestAuth} was built. A store that outlives the process returns when it was made or last lost ids, so
      * that a server which has just started refuses no one. To refuse even those lost requests that a fast clock dated
-     * ahead, add the maximum age.
+     * ahead, add the maximum age. A wrapper must pass this on, or the losses that its store notices go unheeded.
      *
      * <p>It is called each time {@link #firstUse} has answered, on the same thread, so a loss which that call
      * found is heeded. It must be quick, and do no I/O.

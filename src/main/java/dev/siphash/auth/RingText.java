@@ -21,7 +21,7 @@ final class RingText {
     private static final List<Mistake> MISTAKES = List.of(
             new Mistake("[\\x00\\x{fffd}]", "There are bytes that are not text in %s: save it as UTF-8, not UTF-16"),
             new Mistake(
-                    "[$#]\\{|\\$\\(|\\{\\{|(^|:)\\h*+\\$\\w++$|%\\w++%",
+                    "[$#]\\{|\\$\\(|\\{\\{|(^|:)\\h*+\\$\\w++$|%\\w++%|@[\\w.-]++@",
                     "There is a variable in %s that was never expanded: is it set?"),
             new Mistake(
                     "[\\w=+/-]{20}([\\h;]++|\\\\[nr])(\\d++\\h*+:|hex:|base64:|[\\w+/-]{20})",
@@ -49,7 +49,8 @@ final class RingText {
             boolean hasId = entry.contains(":") && !label.equals("base64") && !label.equals("hex");
             if (!hasId && entries.size() > 1) {
                 throw new IllegalArgumentException("There is no id in " + place
-                        + ": unless a secret is alone, write it as ID:BASE64, with no line break inside");
+                        + ": unless a secret is alone, write it as ID:BASE64."
+                        + " If openssl or base64 broke a long secret into lines, join them");
             }
             int id = hasId ? id(label, place) : KeyRing.FIRST_ID;
             int earlier = KeyRing.indexOf(roots, id);

@@ -1,6 +1,8 @@
 package dev.siphash.auth;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Base64;
 import java.util.HexFormat;
@@ -15,12 +17,17 @@ final class SecretText {
     /** The length of 32 bytes with no padding. */
     private static final int MIN_UNPADDED = 43;
 
+    /** Random bytes pass for text in UTF-8 a few times in a million if there are 16, but hardly ever from here on. */
+    private static final int MIN_ANY_TEXT = 24;
+
     private static final Pattern BASE64 = Pattern.compile("[\\w+/-]*+={0,2}");
     private static final Pattern BOTH_CASES = Pattern.compile("(?=.*[a-z]).*[A-Z].*");
     private static final Pattern BOTH_ALPHABETS = Pattern.compile("(?=.*[+/]).*[-_].*");
     private static final Pattern HEX = Pattern.compile("(0[xX])?[0-9a-fA-F-]++");
     private static final Pattern PATH = Pattern.compile("(/|[a-z]{3,}+/).*");
-    private static final Pattern TEXT = Pattern.compile("[ -~\r\n]++");
+    private static final Pattern ONE_CHARACTER = Pattern.compile("(.)\\1++=*+");
+    private static final Pattern ASCII_TEXT = Pattern.compile("[ -~\t\r\n\\x{feff}]++");
+    private static final Pattern ANY_TEXT = Pattern.compile("[[^\\p{Cc}\\x{fffd}]\t\r\n]++");
 
     /** Words, joined by capitals, hyphens, underscores or slashes. 43 random characters almost never match. */
     private static final Pattern WORDS =
@@ -56,10 +63,11 @@ final class SecretText {
         }
         if (isBase64(text)) {
             byte[] secret = base64(text, subject);
-            if (IntStream.range(1, secret.length).allMatch(i -> secret[i] == secret[0])) {
-                throw refusal(subject + " is not random: its bytes are all alike");
+            if (ONE_CHARACTER.matcher(text).matches()
+                    || IntStream.range(1, secret.length).allMatch(i -> secret[i] == secret[0])) {
+                throw refusal(subject + " is not random: its bytes or characters are all alike");
             }
-            if (TEXT.matcher(new String(secret, ISO_8859_1)).matches()) {
+            if (isText(secret)) {
                 throw refusal(subject + " is Base64 of text: a password, or a ring or secret that was encoded twice");
             }
             if (text.endsWith("=") || looksRandom(text)) {
@@ -74,6 +82,14 @@ final class SecretText {
 
     private static boolean isBase64(String text) {
         return BASE64.matcher(text).matches() && (text.endsWith("=") ? text.length() % 4 == 0 : text.length() % 4 != 1);
+    }
+
+    /** PowerShell writes text in UTF-16. */
+    private static boolean isText(byte[] secret) {
+        Pattern inUtf8 = secret.length < MIN_ANY_TEXT ? ASCII_TEXT : ANY_TEXT;
+        return inUtf8.matcher(new String(secret, UTF_8)).matches()
+                || ASCII_TEXT.matcher(new String(secret, UTF_16LE)).matches()
+                || ASCII_TEXT.matcher(new String(secret, UTF_16BE)).matches();
     }
 
     private static boolean looksRandom(String text) {

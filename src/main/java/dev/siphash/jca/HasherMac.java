@@ -38,8 +38,8 @@ final class HasherMac extends MacSpi implements Cloneable {
         }
         if (secret.length != algorithm.secretLength()) {
             throw new InvalidKeyException(algorithm.name() + " needs a key of " + algorithm.secretLength()
-                    + " bytes, not " + secret.length + ". From a longer random secret, such as HMAC's,"
-                    + " SipHashKey.derive(secret, label).exportSecret() gives the 16 bytes that SipHash takes");
+                    + " bytes, not " + secret.length + ". From any random secret of 16 bytes or more, such as HMAC's,"
+                    + " SipHashKey.derive(secret, label).exportSecret() gives 16 new bytes for each label");
         }
         hasher = algorithm.keyOf().apply(secret).newHasher();
     }

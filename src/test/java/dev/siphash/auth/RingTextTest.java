@@ -3,6 +3,7 @@ package dev.siphash.auth;
 import static dev.siphash.auth.Ends.NEW;
 import static dev.siphash.auth.Ends.OLD;
 import static dev.siphash.auth.Ends.PAYLOAD;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -13,6 +14,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.siphash.testing.Keys;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -128,6 +130,50 @@ class RingTextTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16", "x-UTF-16LE-BOM"})
+    void encodedTextIsRefusedHoweverItWasSaved(Charset charset) {
+        String ring = "1:" + base64(OLD);
+        for (String text : List.of(ring, "\ufeff" + ring + "\r\n", "\t" + ring, "my password")) {
+            assertRefusedButKeptAfterThePrefix((text + " and so on").getBytes(charset), "of text");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "It\u2019s my very secret password!",
+                "\u043c\u043e\u0439 \u043f\u0430\u0440\u043e\u043b\u044c 12345"
+            })
+    void soIsASentenceThatIsNotAscii(String sentence) {
+        assertRefusedButKeptAfterThePrefix(sentence.getBytes(UTF_8), "of text");
+    }
+
+    @Test
+    void aShortSecretMayHappenToBeUtf8() {
+        byte[] secret = "k\u0394~9\u05d0Q{\u00e7]2w^Z".getBytes(UTF_8);
+        assertArrayEquals(
+                KeyRing.of(1, secret).tag(PAYLOAD), parse(base64(secret)).tag(PAYLOAD));
+    }
+
+    @Test
+    void aPlaceholderOfOneLetterIsRefused() {
+        for (String text : List.of("x".repeat(22) + "==", "X".repeat(43) + "=")) {
+            assertTrue(assertThrows(IllegalArgumentException.class, () -> parse(text))
+                    .getMessage()
+                    .contains("all alike"));
+        }
+    }
+
+    private static void assertRefusedButKeptAfterThePrefix(byte[] secret, String cause) {
+        String message = assertThrows(IllegalArgumentException.class, () -> parse(base64(secret)))
+                .getMessage();
+        assertTrue(message.contains(cause), message);
+        assertArrayEquals(
+                KeyRing.of(1, secret).tag(PAYLOAD),
+                parse("base64:" + base64(secret)).tag(PAYLOAD));
+    }
+
     @Test
     void theLongestSecretMayHaveAnyNumberOfWords() {
         assertThrows(IllegalArgumentException.class, () -> parse("Zzz-".repeat(341)));
@@ -153,7 +199,8 @@ class RingTextTest {
     }
 
     static Stream<Arguments> refusals() {
-        String noId = " of the key ring: unless a secret is alone, write it as ID:BASE64, with no line break inside";
+        String noId = " of the key ring: unless a secret is alone, write it as ID:BASE64."
+                + " If openssl or base64 broke a long secret into lines, join them";
         String badId = "The id in entry 2 of the key ring is not a number from 0 to 2147483647";
         String secret = "The secret in entry 2 of the key ring ";
         String notBase64 =
@@ -173,6 +220,8 @@ class RingTextTest {
                 arguments("\ufeff ,\r\n", "The key ring's text is empty"),
                 arguments("<new>,<old>", "There is no id in entry 1" + noId),
                 arguments("2:<unpadded>\n<old>", "There is no id in entry 2" + noId),
+                arguments(
+                        Base64.getMimeEncoder().encodeToString(Keys.random(64, 1)), "There is no id in entry 1" + noId),
                 arguments("2:<new>,:<old>", badId),
                 arguments("2:<new>,-1:<old>", badId),
                 arguments("2:<new>,+1:<old>", badId),
@@ -201,6 +250,7 @@ class RingTextTest {
                 arguments("$RPC_KEYS", variable),
                 arguments("1:$(cat key)", variable),
                 arguments("%RPC_KEYS%", variable),
+                arguments("@rpc.keys@", variable),
                 arguments("{{ .Values.keys }}", variable),
                 arguments("2:<new> 1:<old>", several),
                 arguments("2:<new>;1:<old>", several),
