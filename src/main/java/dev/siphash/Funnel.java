@@ -51,10 +51,12 @@ public interface Funnel<T extends @Nullable Object> {
      *
      * <ul>
      *   <li>The compiler's methods are recognised by being {@code final}. A record that declares both itself, and marks
-     *       them {@code final}, is hashed by its components whatever they compare. Add it to a {@link #builder()}.
-     *   <li>A set or map is hashed by what it holds. If it has an equality of its own, as a {@code TreeSet} that
+     *       them {@code final}, gives the bytes of its components whatever they compare.
+     *   <li>A collection gives the bytes of what it holds. If it has an equality of its own, as a {@code TreeSet} that
      *       ignores case does, two that it calls equal may give different bytes.
      * </ul>
+     *
+     * <p>This library's tables allow for both, and find such keys.
      *
      * <p>It is {@link java.io.Serializable}. <b>Its bytes may change between releases.</b> Write a funnel of your own
      * for hashes that you store or send.
@@ -115,7 +117,7 @@ public interface Funnel<T extends @Nullable Object> {
          *
          * @param <T> the values' type
          * @param type the class or interface
-         * @param fields get exactly what {@code equals} compares
+         * @param fields get exactly what {@code equals} compares, which must not change while a key is in a table
          * @return this builder
          * @throws IllegalArgumentException if there is no field, or the type is primitive or has been added already
          */

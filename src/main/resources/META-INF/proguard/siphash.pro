@@ -30,6 +30,11 @@
     java.lang.Object readResolve();
 }
 
+# Serializers that rebuild a table from its entries call these by reflection.
+-keepclassmembers class dev.siphash.collect.* implements java.io.Serializable {
+    public <init>();
+}
+
 # The JDK calls this by reflection, for valueOf, EnumMap and a stored exception's reason.
 -keepclassmembers enum dev.siphash.** {
     public static **[] values();
@@ -42,6 +47,7 @@
 # ProGuard looks in vain for the signatures with which these call MethodHandle and VarHandle.
 -dontwarn dev.siphash.internal.Bytes
 -dontwarn dev.siphash.internal.funnel.RecordReader
+-dontwarn dev.siphash.internal.funnel.FlatRecords
 
 # These are loaded by name.
 -keep class dev.siphash.internal.vector.* {

@@ -62,7 +62,7 @@ class ModularRecordTest {
     }
 
     private static long flatHash(String factory, int id) throws ReflectiveOperationException {
-        return FlatRecords.STRICT.hash(1, 2, item(factory, id));
+        return FlatRecords.hash(1, 2, item(factory, id));
     }
 
     @Test

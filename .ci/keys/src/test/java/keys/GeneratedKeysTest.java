@@ -26,13 +26,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every generated class, in every table, alone and inside other keys. */
 class GeneratedKeysTest {
-    private static final int LIMIT = 256;
+    private static final int LIMIT = 1024;
 
     private static final List<String> HONEST =
             IntStream.range(0, 500).mapToObj(i -> "user " + i).toList();
 
     /** These have one hash code, and so have keys that differ only in them. */
-    private static final List<String> COLLIDING = IntStream.range(1024, 2048)
+    private static final List<String> COLLIDING = IntStream.range(2048, 2048 + LIMIT + 50)
             .mapToObj(i -> Integer.toBinaryString(i).replace("0", "Aa").replace("1", "BB"))
             .toList();
 
@@ -52,14 +52,14 @@ class GeneratedKeysTest {
     }
 
     enum Table {
-        SET(SipHashSet::new, SipHashSet::forAnyKey, SipHashSet::forAnyKey),
+        SET(() -> new SipHashSet<>(Funnel.standard()), SipHashSet::new, SipHashSet::forAnyKey),
         MAP(
+                () -> Collections.newSetFromMap(new SipHashMap<>(Funnel.standard())),
                 () -> Collections.newSetFromMap(new SipHashMap<>()),
-                () -> Collections.newSetFromMap(SipHashMap.forAnyKey()),
                 funnel -> Collections.newSetFromMap(SipHashMap.forAnyKey(funnel))),
         CONCURRENT_MAP(
+                () -> Collections.newSetFromMap(new ConcurrentSipHashMap<>(Funnel.standard())),
                 () -> Collections.newSetFromMap(new ConcurrentSipHashMap<>()),
-                () -> Collections.newSetFromMap(ConcurrentSipHashMap.forAnyKey()),
                 funnel -> Collections.newSetFromMap(ConcurrentSipHashMap.forAnyKey(funnel)));
 
         final Supplier<Set<Object>> strict;
@@ -133,7 +133,7 @@ class GeneratedKeysTest {
                 })
                 .getMessage();
 
-        assertEquals(LIMIT, flood.size(), c.table == Table.CONCURRENT_MAP ? LIMIT / 4.0 : 0);
+        assertEquals(LIMIT, flood.size());
         assertEquals(HONEST.size() + flood.size(), keys.size());
         assertFalse(keys.contains(c.key(COLLIDING.get(flood.size()))));
         assertTrue(message.contains(c.generated.type.getSimpleName()) && message.contains("addFields"), message);

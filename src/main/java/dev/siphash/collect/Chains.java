@@ -1,6 +1,7 @@
 package dev.siphash.collect;
 
 import java.util.ConcurrentModificationException;
+import java.util.function.IntPredicate;
 
 /**
  * The one {@code int[]} by which {@link OrderedTable} finds a position, and the operations on it.
@@ -57,13 +58,18 @@ final class Chains {
         index[hash & mask] = Integer.MIN_VALUE | (hash & ~mask) | position;
     }
 
-    static void remove(int[] index, int mask, int position) {
-        int removed = index[linkAt(position, mask)];
-        int oldest = removed;
+    static int hashAt(int[] index, int mask, int position) {
+        int link = index[linkAt(position, mask)];
+        int oldest = link;
         while (oldest < 0) {
             oldest = follow(index, oldest, mask);
         }
-        int bucket = oldest & mask;
+        return (link & (Integer.MAX_VALUE - mask)) | (oldest & mask);
+    }
+
+    static void remove(int[] index, int mask, int position) {
+        int removed = index[linkAt(position, mask)];
+        int bucket = hashAt(index, mask, position) & mask;
         int newer = bucket;
         for (int element = index[bucket]; (element & mask) != position; element = follow(index, element, mask)) {
             if (element >= 0) {
@@ -104,6 +110,17 @@ final class Chains {
             length++;
         }
         return length;
+    }
+
+    /** How many entries have a hash, and a position that passes a test. */
+    static int count(int[] index, int mask, int hash, IntPredicate test) {
+        int count = 0;
+        for (int element = index[hash & mask]; element < 0; ) {
+            int position = element & mask;
+            element = follow(index, element, mask);
+            count += difference(element, hash, mask) == 0 && test.test(position) ? 1 : 0;
+        }
+        return count;
     }
 
     static int longest(int[] index, int mask) {

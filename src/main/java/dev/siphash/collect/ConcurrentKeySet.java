@@ -11,23 +11,24 @@ import java.util.Iterator;
 import java.util.Spliterator;
 
 /**
- * What {@link ConcurrentSipHashMap#newKeySet} returns. Stored streams hold this class's name, so it cannot change.
+ * What {@link ConcurrentSipHashMap#newKeySet} returns. It is public for the sake of serializers, which call its
+ * constructor and store its name.
  *
  * @param <K> the type of the elements
  */
-final class ConcurrentKeySet<K> extends AbstractSet<K> implements KeyPolicy.KeyView, Serializable {
+public final class ConcurrentKeySet<K> extends AbstractSet<K> implements Serializable {
     private static final long serialVersionUID = 1;
 
-    private transient ConcurrentSipHashMap<K, Boolean> map;
+    transient ConcurrentSipHashMap<K, Boolean> map;
+
+    /** Makes an empty set for any element. */
+    public ConcurrentKeySet() {
+        this(new ConcurrentSipHashMap<>());
+    }
 
     ConcurrentKeySet(ConcurrentSipHashMap<K, Boolean> map) {
         this.map = map;
         VarHandle.releaseFence(); // As after a final field.
-    }
-
-    @Override
-    public KeyPolicy policy() {
-        return map.placement.policy;
     }
 
     @Override
@@ -75,15 +76,29 @@ final class ConcurrentKeySet<K> extends AbstractSet<K> implements KeyPolicy.KeyV
         return map.keySet().spliterator();
     }
 
+    /**
+     * Writes the funnel and the contents, but no secret or hash.
+     *
+     * @param out the stream
+     * @throws IOException if the stream fails, or something is not serializable
+     * @serialData as for {@link SipHashSet}
+     */
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();
-        SerialForm.write(out, new SipHashSet<>(this).table); // A copy, whose size holds still.
+        SerialForm.write(out, map.placement, false);
     }
 
+    /**
+     * Places every element afresh.
+     *
+     * @param in the stream
+     * @throws IOException if the stream fails or is invalid
+     * @throws ClassNotFoundException if it names a class that is missing
+     */
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
         map = new ConcurrentSipHashMap<>(); // The funnel may lead back here.
-        map = new ConcurrentSipHashMap<>(KeyPolicy.read(in), 0);
+        map = new ConcurrentSipHashMap<>(SerialForm.readEmptyTable(in, false).policy, 0);
         SerialForm.read(in, map, true);
     }
 }

@@ -2,8 +2,16 @@ package dev.siphash.collect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.siphash.collect.Directory.Listing;
+import dev.siphash.collect.HashedKey.Counting;
+import dev.siphash.collect.HashedKey.Probe;
+import java.io.Serializable;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -14,19 +22,20 @@ import org.jspecify.annotations.Nullable;
  * in <i>bare</i>. All other keys are wrapped in a {@link HashedKey}. They have a map of their own, because a bare key
  * can have any hash, and a key of another class with the hash of a tree is sought through all of it.
  *
- * <p>The bare class and the secret are each set once, before the first key that depends on them is stored. A lookup
+ * <p>The bare class and the directory are each set once, before the first key that depends on them is stored. A lookup
  * that finds one unset therefore began before any such key was in the map.
+ *
+ * <p>A listed key is stored as its {@link Listing}. Equal keys get the same listing, or else meet under the lock of the
+ * same hash, so two threads cannot add both.
  */
-final class ConcurrentPlacement<V> {
-    /** Stands for a key that cannot be in the map, and equals no stored one. */
-    private static final HashedKey NOWHERE = new HashedKey(new Object(), -1, KeyPolicy.STANDARD);
-
+@SuppressWarnings("serial") // Never in a stream: see TableCopy.
+final class ConcurrentPlacement<V> implements Serializable {
     final KeyPolicy policy;
     final ConcurrentHashMap<Object, V> bare;
     final ConcurrentHashMap<Object, V> wrapped;
 
     private volatile @Nullable Class<?> bareClass;
-    private volatile @Nullable TableSecret secret;
+    private volatile @Nullable Directory directory;
 
     /** Neither map takes room before its first key. */
     ConcurrentPlacement(KeyPolicy policy, int expectedSize) {
@@ -53,13 +62,15 @@ final class ConcurrentPlacement<V> {
         if (type == bareClass) {
             return key;
         }
-        TableSecret drawn = secret;
-        return wrap(key, policy.hashToStore(drawn != null ? drawn : drawSecret(), key));
+        return new Counting(key, directory().hashContents(key, policy.newNotes()), policy);
     }
 
-    /** A stored key, fit to be stored again without being hashed again. */
+    /** A stored key, fit to be stored again, and hashed again only if it is listed. */
     Object toStoreAgain(Object stored) {
-        return stored instanceof HashedKey hashed ? wrap(hashed.key, hashed.hash) : stored;
+        if (stored instanceof Listing listing) {
+            return toStore(listing.key);
+        }
+        return stored instanceof HashedKey hashed ? new Counting(hashed.key, hashed.hash, policy) : stored;
     }
 
     Object toFind(Object key) {
@@ -67,67 +78,164 @@ final class ConcurrentPlacement<V> {
             return key;
         }
         int hash = hashToFind(key);
-        return hash < 0 ? NOWHERE : new HashedKey(key, hash, policy);
+        return new Counting(hash < 0 ? new Object() : key, hash, policy);
     }
 
-    /** Allocates nothing. */
+    int size() {
+        return (int) Math.min(bare.mappingCount() + wrapped.mappingCount(), Integer.MAX_VALUE);
+    }
+
     @Nullable
     V get(Object key) {
         if (isBare(key)) {
             return bare.get(key);
         }
         int hash = hashToFind(key);
-        return hash < 0 ? null : HashedKey.get(wrapped, key, hash);
+        return hash < 0 ? null : getWrapped(key, hash);
     }
 
-    /** As {@link HashedKey#remove}. Allocates nothing. */
+    @Nullable
+    V getWrapped(Object key, int hash) {
+        try (Probe probe = Probe.POOL.borrow()) {
+            try {
+                return wrapped.get(probe.passFor(key, hash));
+            } finally {
+                probe.erase();
+            }
+        }
+    }
+
+    /** Removes a key, but if a value is given, only with that. Returns null if it removed nothing. */
     @Nullable
     V remove(Object key, @Nullable Object onlyIf) {
         if (isBare(key)) {
-            return HashedKey.remove(bare, key, onlyIf);
+            return remove(bare, key, onlyIf);
         }
         int hash = hashToFind(key);
-        return hash < 0 ? null : HashedKey.remove(wrapped, key, hash, onlyIf);
+        if (hash < 0) {
+            return null;
+        }
+        try (Probe probe = Probe.POOL.borrow()) {
+            try {
+                V old = remove(wrapped, probe.passFor(key, hash), onlyIf);
+                afterRemoving(probe.found);
+                return old;
+            } finally {
+                probe.erase();
+            }
+        }
     }
 
     /** {@code put} or {@code putIfAbsent}. */
     @Nullable
     V put(Object stored, V value, boolean replace) {
-        if (!(stored instanceof HashedKey.Counting)) {
-            return replace ? home(stored).put(stored, value) : home(stored).putIfAbsent(stored, value);
+        if (!(stored instanceof Counting)) {
+            return replace ? bare.put(stored, value) : bare.putIfAbsent(stored, value);
         }
         requireNonNull(value, "value");
         var before = new Object() {
             @Nullable
             V value;
         };
-        compute(stored, old -> {
-            before.value = old;
-            return replace || old == null ? value : old;
-        });
+        compute(
+                stored,
+                old -> {
+                    before.value = old;
+                    return replace || old == null ? value : old;
+                },
+                false);
         return before.value;
     }
 
-    /** The one way in for a key that may be one too many, since only here is it counted once and under the lock. */
     @Nullable
-    V compute(Object stored, UnaryOperator<@Nullable V> function) {
-        return home(stored).compute(stored, (unused, old) -> {
-            V value = function.apply(old);
-            if (old == null && value != null && stored instanceof HashedKey.Counting key && key.metTheLimit()) {
-                throw policy.tooManyLike(key.key);
+    V computeIfPresent(Object key, Function<V, @Nullable V> function) {
+        Object stored = toFind(key);
+        V value = home(stored).computeIfPresent(stored, (unused, old) -> function.apply(old));
+        afterRemoving(stored instanceof Counting wanted ? wanted.found : null);
+        return value;
+    }
+
+    /** The one way in for a wrapped key, since only here is it counted once and under the lock. */
+    @Nullable
+    V compute(Object stored, UnaryOperator<@Nullable V> function, boolean isRestored) {
+        if (!(stored instanceof Counting wanted)) {
+            return bare.compute(stored, (unused, old) -> function.apply(old));
+        }
+        @Nullable Listing[] entered = {null};
+        try {
+            V value = wrapped.compute(wanted, (unused, old) -> {
+                if (old == null) {
+                    int hash = wanted.isInDoubt ? wanted.hash | Integer.MIN_VALUE : wanted.hash;
+                    entered[0] = directory().enter(wanted.key, hash, wanted.alike, true, isRestored);
+                }
+                return entered[0] != null ? null : apply(function, wanted.key, old, wanted.alike, isRestored);
+            });
+            Listing listing = entered[0];
+            return listing == null
+                    ? value
+                    : wrapped.compute(
+                            listing, (unused, old) -> apply(function, wanted.key, old, listing.rivals, isRestored));
+        } finally {
+            if (entered[0] != null) {
+                directory().release(entered[0]);
             }
-            return value;
-        });
+            afterRemoving(entered[0] != null ? entered[0] : wanted.found);
+        }
+    }
+
+    void forEach(BiConsumer<Object, V> action) {
+        bare.forEach(action);
+        wrapped.forEach((stored, value) -> action.accept(unwrap(stored), value));
+    }
+
+    /** Spares an entry whose value another thread replaced after the filter saw it. */
+    boolean removeIf(Predicate<Map.Entry<Object, V>> filter) {
+        boolean changed = bare.entrySet().removeIf(filter);
+        for (Map.Entry<Object, V> entry : wrapped.entrySet()) {
+            if (filter.test(entry) && wrapped.remove(entry.getKey(), entry.getValue())) {
+                afterRemoving(entry.getKey());
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    void clear() {
+        bare.clear();
+        wrapped.clear();
+        if (directory != null) {
+            directory().pruneAll(wrapped::containsKey);
+        }
+    }
+
+    /** Takes a stored key that may have been removed. */
+    void afterRemoving(@Nullable Object stored) {
+        if (stored instanceof Listing listing) {
+            directory().prune(listing, wrapped::containsKey);
+        }
+    }
+
+    private @Nullable V apply(
+            UnaryOperator<@Nullable V> function, Object key, @Nullable V old, int rivals, boolean isRestored) {
+        V value = function.apply(old);
+        if (old == null && value != null) {
+            policy.checkRoom(key, rivals, isRestored);
+        }
+        return value;
+    }
+
+    @SuppressWarnings("unchecked") // The value equals one of the map's, and its caller only compares it with null.
+    private static <V> @Nullable V remove(Map<Object, V> map, Object key, @Nullable Object onlyIf) {
+        if (onlyIf == null) {
+            return map.remove(key);
+        }
+        return map.remove(key, onlyIf) ? (V) onlyIf : null;
     }
 
     private static <V> ConcurrentHashMap<Object, V> newMap(int expectedSize) {
-        return OrderedTable.checkExpectedSize(expectedSize) == 0
+        return Sizes.checkExpectedSize(expectedSize) == 0
                 ? new ConcurrentHashMap<>()
                 : new ConcurrentHashMap<>(expectedSize);
-    }
-
-    private HashedKey wrap(Object key, int hash) {
-        return policy.takesAnyKey() ? new HashedKey.Counting(key, hash, policy) : new HashedKey(key, hash, policy);
     }
 
     private boolean isBare(Object key) {
@@ -135,8 +243,8 @@ final class ConcurrentPlacement<V> {
     }
 
     private int hashToFind(Object key) {
-        TableSecret drawn = secret;
-        return drawn == null ? KeyPolicy.UNSUPPORTED : policy.hashToFind(drawn, key);
+        Directory made = directory;
+        return made == null ? KeyPolicy.UNSUPPORTED : made.hashToFind(key);
     }
 
     private boolean mayBeBare(Class<?> type) {
@@ -150,12 +258,21 @@ final class ConcurrentPlacement<V> {
         }
     }
 
-    private synchronized TableSecret drawSecret() {
-        TableSecret drawn = secret;
-        if (drawn == null) {
-            drawn = TableSecret.next();
-            secret = drawn;
+    private Directory directory() {
+        Directory made = directory;
+        return made != null ? made : makeDirectory();
+    }
+
+    private synchronized Directory makeDirectory() {
+        Directory made = directory;
+        if (made == null) {
+            made = new Directory(policy);
+            directory = made;
         }
-        return drawn;
+        return made;
+    }
+
+    private Object writeReplace() {
+        return new TableCopy(this);
     }
 }

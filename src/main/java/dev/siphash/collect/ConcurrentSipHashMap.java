@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
  * order, and null keys and values are refused. It is serializable if its keys, values and funnel are. Its views cannot
  * be added to, and are not meant to be serialized.
  *
- * <p><b>The guarantee.</b> Under the standard funnel, and in a map {@linkplain #forAnyKey() for any key}, whichever of
+ * <p><b>The guarantee.</b> Unless the map is strict and has a funnel of your own, whichever of
  * {@code String}, {@code Long}, {@code Integer} and {@code UUID} is added first is placed by its {@code hashCode}. Such
  * keys that collide are kept in a balanced tree, so an operation examines a number of them that is logarithmic in the
  * size, except that a read goes through them one by one for as long as a writer is rebalancing that tree. Every other
- * key is placed by SipHash, under a secret of this map's own.
+ * key is placed as in a keyed {@link SipHashMap}, under a secret of this map's own.
  *
  * <p>As in the JDK, a mapping function must not change the map. A nested {@code computeIfAbsent} fails only when the
  * two keys share a bucket, and so may pass a test and fail now and then.
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the type of value
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
-public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>, Serializable {
+public class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>, Serializable {
     private static final long serialVersionUID = 1;
 
     // This would be final, but that deserialization sets it.
@@ -63,7 +63,34 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     /**
-     * Makes an empty map for the keys that a funnel takes.
+     * Makes an empty map for any key, with the arguments of the JDK's.
+     *
+     * @param expectedSize as for {@link #ConcurrentSipHashMap(int)}
+     * @param loadFactor has no effect
+     * @throws IllegalArgumentException if the size is negative, or the load factor is not positive
+     */
+    public ConcurrentSipHashMap(int expectedSize, float loadFactor) {
+        this(expectedSize);
+        Sizes.checkLoadFactor(loadFactor);
+    }
+
+    /**
+     * Makes an empty map for any key, with the arguments of the JDK's.
+     *
+     * @param expectedSize as for {@link #ConcurrentSipHashMap(int)}
+     * @param loadFactor has no effect
+     * @param concurrencyLevel the least size to expect
+     * @throws IllegalArgumentException if the size is negative, or another argument is not positive
+     */
+    public ConcurrentSipHashMap(int expectedSize, float loadFactor, int concurrencyLevel) {
+        this(Math.max(Sizes.checkExpectedSize(expectedSize), concurrencyLevel), loadFactor);
+        if (concurrencyLevel <= 0) {
+            throw new IllegalArgumentException("The concurrency level is not positive: " + concurrencyLevel);
+        }
+    }
+
+    /**
+     * Makes an empty strict map for the keys that a funnel takes.
      *
      * @param funnel puts the fields that a key's {@code equals} compares; many threads may call it at once
      */
@@ -77,13 +104,14 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      * @param source the entries; if it is one of this package's maps, its policy is kept, as in {@link
      * SipHashMap#SipHashMap(Map)}
      */
+    @SuppressWarnings("this-escape") // As ConcurrentHashMap does, it calls a subclass's putAll.
     public ConcurrentSipHashMap(Map<? extends K, ? extends V> source) {
         this(KeyPolicy.of(source), source.size());
         putAll(source);
     }
 
     /**
-     * Makes an empty map for the keys that a funnel takes.
+     * Makes an empty strict map for the keys that a funnel takes.
      *
      * @param funnel puts the fields that a key's {@code equals} compares; many threads may call it at once
      * @param expectedSize how many entries it holds before it has to grow
@@ -99,9 +127,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     /**
-     * Makes an empty map that takes every key that {@code ConcurrentHashMap} does. It places them as a keyed
-     * {@link SipHashMap#forAnyKey()} would, with the same limit of 256, apart from one class as described above. For a
-     * set, pass it to {@link java.util.Collections#newSetFromMap}.
+     * Makes an empty map for any key, as {@link #ConcurrentSipHashMap()} does.
      *
      * @param <K> the type of key
      * @param <V> the type of value
@@ -126,16 +152,36 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     }
 
     /**
+     * {@return an empty map that treats strings as {@link SipHashMap#ignoringAsciiCase()} does}
+     *
+     * @param <V> the type of value
+     */
+    public static <V> ConcurrentSipHashMap<String, V> ignoringAsciiCase() {
+        return new IgnoringAsciiCase<>();
+    }
+
+    /**
      * {@return an empty concurrent, serializable set for any element}
      *
      * @param <K> the type of element
      */
     public static <K> Set<K> newKeySet() {
-        return new ConcurrentKeySet<>(new ConcurrentSipHashMap<K, Boolean>());
+        return new ConcurrentKeySet<>();
     }
 
     /**
-     * {@return an empty concurrent, serializable set for the values that a funnel takes}
+     * {@return an empty concurrent, serializable set for any element}
+     *
+     * @param <K> the type of element
+     * @param expectedSize how many elements it holds before it has to grow
+     * @throws IllegalArgumentException if the size is negative
+     */
+    public static <K> Set<K> newKeySet(int expectedSize) {
+        return new ConcurrentKeySet<>(new ConcurrentSipHashMap<K, Boolean>(expectedSize));
+    }
+
+    /**
+     * {@return an empty strict, concurrent, serializable set for the values that a funnel takes}
      *
      * @param <K> the type of element
      * @param funnel puts the fields that an element's {@code equals} compares; many threads may call it at once
@@ -146,7 +192,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     @Override
     public int size() {
-        return (int) Math.min(placement.bare.mappingCount() + placement.wrapped.mappingCount(), Integer.MAX_VALUE);
+        return placement.size();
     }
 
     @Override
@@ -202,23 +248,24 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
         requireNonNull(function, "function");
         Object stored = placement.toStore(key);
         if (!(stored instanceof HashedKey.Counting counting)) {
-            return placement.home(stored).computeIfAbsent(stored, unused -> function.apply(key));
+            return placement.bare.computeIfAbsent(stored, unused -> function.apply(key));
         }
-        V present = HashedKey.get(placement.wrapped, key, counting.hash); // Takes no lock.
-        return present != null ? present : placement.compute(stored, old -> old != null ? old : function.apply(key));
+        V present = placement.getWrapped(key, counting.hash); // Takes no lock.
+        return present != null
+                ? present
+                : placement.compute(stored, old -> old != null ? old : function.apply(key), false);
     }
 
     @Override
     public @Nullable V computeIfPresent(K key, BiFunction<? super K, ? super V, ? extends @Nullable V> function) {
         requireNonNull(function, "function");
-        Object stored = placement.toFind(key);
-        return placement.home(stored).computeIfPresent(stored, (unused, old) -> function.apply(key, old));
+        return placement.computeIfPresent(key, old -> function.apply(key, old));
     }
 
     @Override
     public @Nullable V compute(K key, BiFunction<? super K, ? super @Nullable V, ? extends @Nullable V> function) {
         requireNonNull(function, "function");
-        return placement.compute(placement.toStore(key), old -> function.apply(key, old));
+        return placement.compute(placement.toStore(key), old -> function.apply(key, old), false);
     }
 
     @Override
@@ -227,16 +274,14 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
         requireNonNull(function, "function");
         Object stored = placement.toStore(key);
         return stored instanceof HashedKey.Counting
-                ? placement.compute(stored, old -> old == null ? value : function.apply(old, value))
-                : placement.home(stored).merge(stored, value, function);
+                ? placement.compute(stored, old -> old == null ? value : function.apply(old, value), false)
+                : placement.bare.merge(stored, value, function);
     }
 
     @Override
     public void forEach(BiConsumer<? super K, ? super V> action) {
         requireNonNull(action, "action");
-        BiConsumer<Object, V> onStored = (stored, value) -> action.accept(unwrap(stored), value);
-        placement.bare.forEach(onStored);
-        placement.wrapped.forEach(onStored);
+        placement.forEach((key, value) -> action.accept(unwrap(key), value));
     }
 
     @Override
@@ -249,8 +294,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
 
     @Override
     public void clear() {
-        placement.bare.clear();
-        placement.wrapped.clear();
+        placement.clear();
     }
 
     @Override
@@ -278,7 +322,7 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
      */
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();
-        SerialForm.write(out, new SipHashMap<>(this).table); // A copy, whose size holds still.
+        SerialForm.write(out, placement, true);
     }
 
     /**
@@ -291,7 +335,22 @@ public final class ConcurrentSipHashMap<K, V> extends AbstractMap<K, V> implemen
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
         placement = new ConcurrentPlacement<>(KeyPolicy.STANDARD, 0); // The funnel may lead back here.
-        placement = new ConcurrentPlacement<>(KeyPolicy.read(in), 0);
+        placement = new ConcurrentPlacement<>(SerialForm.readEmptyTable(in, false).policy, 0);
         SerialForm.read(in, this, null);
+    }
+
+    /**
+     * The class of {@link #ignoringAsciiCase()}, by which a serializer that rebuilds a map from its contents makes the
+     * same kind again.
+     *
+     * @param <V> the type of value
+     */
+    public static final class IgnoringAsciiCase<V> extends ConcurrentSipHashMap<String, V> {
+        private static final long serialVersionUID = 1;
+
+        /** Makes an empty map. */
+        public IgnoringAsciiCase() {
+            super(KeyPolicy.ASCII_CASE, 0);
+        }
     }
 }

@@ -23,22 +23,19 @@ import org.jspecify.annotations.Nullable;
 final class ConcurrentViews {
     private ConcurrentViews() {}
 
-    /** Spares an entry whose value another thread replaced after the filter saw it. */
-    private static <V> boolean removeStored(ConcurrentPlacement<V> placement, Predicate<Map.Entry<Object, V>> filter) {
-        boolean changed = placement.bare.entrySet().removeIf(filter);
-        return placement.wrapped.entrySet().removeIf(filter) || changed;
-    }
-
     /** Goes through the bare keys' entries, and then the wrapped keys'. */
     private static final class Walk<V, T> implements Iterator<T> {
         private final Iterator<Map.Entry<Object, V>> wrapped;
         private final Function<Map.Entry<Object, V>, T> unwrap;
+        private final ConcurrentPlacement<V> placement;
         private Iterator<Map.Entry<Object, V>> current;
+        private @Nullable Object lastKey;
 
         Walk(ConcurrentPlacement<V> placement, Function<Map.Entry<Object, V>, T> unwrap) {
             this.current = placement.bare.entrySet().iterator();
             this.wrapped = placement.wrapped.entrySet().iterator();
             this.unwrap = unwrap;
+            this.placement = placement;
         }
 
         @Override
@@ -51,12 +48,15 @@ final class ConcurrentViews {
             if (!current.hasNext() && wrapped.hasNext()) {
                 current = wrapped;
             }
-            return unwrap.apply(current.next());
+            Map.Entry<Object, V> entry = current.next();
+            lastKey = entry.getKey();
+            return unwrap.apply(entry);
         }
 
         @Override
         public void remove() {
             current.remove();
+            placement.afterRemoving(lastKey);
         }
     }
 
@@ -92,7 +92,7 @@ final class ConcurrentViews {
             if (owner.placement.policy.mayAsk(others)) {
                 return super.retainAll(others);
             }
-            Deque<Object> presentFirst = new ArrayDeque<>(); // So that absent ones cannot use up a limit of 256.
+            Deque<Object> presentFirst = new ArrayDeque<>(); // So that absent ones cannot use up the limit.
             for (Object element : others) {
                 Object key = keyOf(element);
                 if (key != null && owner.containsKey(key)) {
@@ -220,7 +220,7 @@ final class ConcurrentViews {
         @Override
         public boolean removeIf(Predicate<? super Map.Entry<K, V>> filter) {
             requireNonNull(filter, "filter");
-            return removeStored(owner.placement, stored -> filter.test(unwrap(stored)));
+            return owner.placement.removeIf(stored -> filter.test(unwrap(stored)));
         }
     }
 
@@ -249,7 +249,7 @@ final class ConcurrentViews {
         @Override
         public boolean removeIf(Predicate<? super V> filter) {
             requireNonNull(filter, "filter");
-            return removeStored(owner.placement, stored -> filter.test(stored.getValue()));
+            return owner.placement.removeIf(stored -> filter.test(stored.getValue()));
         }
 
         @Override

@@ -1,8 +1,8 @@
 package dev.siphash.collect;
 
+import dev.siphash.collect.Directory.Listing;
 import dev.siphash.internal.Scratch;
 import dev.siphash.internal.ScratchPool;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * of {@code Map}, by which a search calls the {@code equals} of its argument.
  */
 class HashedKey {
-    private static final ScratchPool<Probe> PROBES = new ScratchPool<>(Probe::new);
-
     final Object key;
     final int hash;
     final KeyPolicy policy;
@@ -20,37 +18,6 @@ class HashedKey {
         this.key = key;
         this.hash = hash;
         this.policy = policy;
-    }
-
-    /** Looks a key up without allocating a wrapper for it. */
-    static <V> @Nullable V get(Map<Object, V> map, Object key, int hash) {
-        try (Probe probe = PROBES.borrow()) {
-            try {
-                return map.get(probe.passFor(key, hash));
-            } finally {
-                probe.erase();
-            }
-        }
-    }
-
-    /** Runs a removal on a stand-in for the key, since there may be no memory for a wrapper. */
-    static <V> @Nullable V remove(Map<Object, V> map, Object key, int hash, @Nullable Object onlyIf) {
-        try (Probe probe = PROBES.borrow()) {
-            try {
-                return remove(map, probe.passFor(key, hash), onlyIf);
-            } finally {
-                probe.erase();
-            }
-        }
-    }
-
-    /** Removes a key, but if a value is given, only with that. Returns null if it removed nothing. */
-    @SuppressWarnings("unchecked") // The value equals one of the map's, and its caller only compares it with null.
-    static <V> @Nullable V remove(Map<Object, V> map, Object key, @Nullable Object onlyIf) {
-        if (onlyIf == null) {
-            return map.remove(key);
-        }
-        return map.remove(key, onlyIf) ? (V) onlyIf : null;
     }
 
     @Override
@@ -63,26 +30,35 @@ class HashedKey {
         return hash;
     }
 
-    /** Serves one call of {@code compute}, and counts the keys with its hash that the search meets. */
+    /** Serves one update, and notes what its search meets. */
     static final class Counting extends HashedKey {
-        private int alike;
+        final boolean isInDoubt;
 
+        /** How many other keys with its hash a failed search met, up to the limit. It holds their lock. */
+        short alike;
+
+        /** The stored key that the search found, if that is listed. */
+        @Nullable
+        Listing found;
+
+        /** Takes a hash that may have a sign. */
         Counting(Object key, int hash, KeyPolicy policy) {
-            super(key, hash, policy);
-        }
-
-        /** Whether the search, which failed, met as many keys as may have one hash. It holds their lock. */
-        boolean metTheLimit() {
-            return alike >= TooManyCollisionsException.LIMIT;
+            super(key, hash & Integer.MAX_VALUE, policy);
+            isInDoubt = hash < 0;
         }
 
         @Override
         public boolean equals(@Nullable Object other) {
-            boolean isSame = super.equals(other);
-            if (!isSame && other instanceof HashedKey that && policy.areAlike(key, that.key)) {
+            if (super.equals(other)) {
+                found = other instanceof Listing listing ? listing : null;
+                return true;
+            }
+            if (alike < TooManyCollisionsException.LIMIT
+                    && other instanceof HashedKey that
+                    && policy.areAlike(key, that.key)) {
                 alike++;
             }
-            return isSame;
+            return false;
         }
 
         @Override
@@ -91,8 +67,14 @@ class HashedKey {
         }
     }
 
-    /** Passes for a {@link HashedKey}. */
-    private static final class Probe extends Scratch {
+    /** Passes for a {@link HashedKey}, so that a lookup or a removal allocates nothing. */
+    static final class Probe extends Scratch {
+        static final ScratchPool<Probe> POOL = new ScratchPool<>(Probe::new);
+
+        /** The stored key that the search found, if that is listed. */
+        @Nullable
+        Listing found;
+
         private @Nullable Object key;
         private int hash;
 
@@ -105,11 +87,16 @@ class HashedKey {
         @Override
         protected void erase() {
             key = null;
+            found = null;
         }
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof HashedKey that && key != null && that.policy.isSame(key, that.key);
+            boolean isSame = other instanceof HashedKey that && key != null && that.policy.isSame(key, that.key);
+            if (isSame && other instanceof Listing listing) {
+                found = listing;
+            }
+            return isSame;
         }
 
         @Override

@@ -4,17 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.siphash.Funnel;
 import dev.siphash.SipHashKey;
-import dev.siphash.internal.funnel.AnyKeyFunnel;
 import dev.siphash.internal.funnel.FlatRecords;
-import dev.siphash.internal.funnel.Lookups;
+import dev.siphash.internal.funnel.KeyFunnel;
+import dev.siphash.internal.funnel.KeyFunnel.Unknown;
 import dev.siphash.internal.funnel.QuickKeys;
 import dev.siphash.internal.funnel.UnsupportedValueException;
-import java.io.IOException;
 import java.io.InvalidObjectException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +63,7 @@ final class KeyPolicy {
         this.kind = kind;
         this.funnel = (Funnel<Object>) requireNonNull(funnel, "funnel");
         this.takesAnyKey = kind == Kind.ANY_KEY || kind == Kind.ANY_KEY_OWN_FUNNEL;
-        this.tolerant = takesAnyKey ? new AnyKeyFunnel(this.funnel, type -> {}) : Lookups.lenient(this.funnel);
+        this.tolerant = new KeyFunnel(this.funnel, takesAnyKey ? Unknown.TAKEN : Unknown.ABSENT);
     }
 
     /** The policy that refuses a key which the funnel cannot take. */
@@ -89,32 +87,36 @@ final class KeyPolicy {
         if (source instanceof ConcurrentSipHashMap<?, ?> map) {
             return map.placement.policy;
         }
+        if (source instanceof ConcurrentKeySet<?> set) {
+            return set.map.placement.policy;
+        }
         return source instanceof KeyView view ? view.policy() : ANY_KEY;
     }
 
-    static KeyPolicy read(ObjectInputStream in) throws IOException, ClassNotFoundException {
-        int stored = in.readByte();
-        if (stored == Kind.STANDARD.stored) {
-            return STANDARD;
+    /** The inverse of {@link #storedKind} and {@link #storedFunnel}. */
+    static KeyPolicy restore(int kind, @Nullable Object funnel) throws InvalidObjectException {
+        for (KeyPolicy policy : List.of(STANDARD, ASCII_CASE, ANY_KEY)) {
+            if (kind == policy.kind.stored) {
+                return policy;
+            }
         }
-        if (stored == Kind.ASCII_CASE.stored) {
-            return ASCII_CASE;
-        }
-        if (stored == Kind.ANY_KEY.stored) {
-            return ANY_KEY;
-        }
-        boolean isStrict = stored == Kind.OWN_FUNNEL.stored;
-        if ((isStrict || stored == Kind.ANY_KEY_OWN_FUNNEL.stored) && in.readObject() instanceof Funnel<?> funnel) {
-            return isStrict ? strict(funnel) : anyKey(funnel);
+        if (hasFunnel(kind) && funnel instanceof Funnel<?> own) {
+            return kind == Kind.OWN_FUNNEL.stored ? strict(own) : anyKey(own);
         }
         throw new InvalidObjectException("The stream has no funnel where one belongs");
     }
 
-    void write(ObjectOutputStream out) throws IOException {
-        out.writeByte(kind.stored);
-        if (kind == Kind.OWN_FUNNEL || kind == Kind.ANY_KEY_OWN_FUNNEL) {
-            out.writeObject(funnel);
-        }
+    static boolean hasFunnel(int storedKind) {
+        return storedKind == Kind.OWN_FUNNEL.stored || storedKind == Kind.ANY_KEY_OWN_FUNNEL.stored;
+    }
+
+    int storedKind() {
+        return kind.stored;
+    }
+
+    @Nullable
+    Funnel<?> storedFunnel() {
+        return hasFunnel(kind.stored) ? funnel : null;
     }
 
     boolean takesAnyKey() {
@@ -133,9 +135,11 @@ final class KeyPolicy {
 
     /** Whether two objects are one key. */
     boolean isSame(Object wanted, @Nullable Object stored) {
-        return wanted == stored
-                || wanted.equals(stored)
-                || (kind == Kind.ASCII_CASE && AsciiCase.differOnlyInCase(wanted, stored));
+        return wanted == stored || wanted.equals(stored) || isAnotherSpelling(wanted, stored);
+    }
+
+    boolean isAnotherSpelling(Object wanted, @Nullable Object stored) {
+        return kind == Kind.ASCII_CASE && AsciiCase.differOnlyInCase(wanted, stored);
     }
 
     /** Whether two keys with one hash count towards one limit. The hash of a full group can be met by chance. */
@@ -151,27 +155,41 @@ final class KeyPolicy {
         return others instanceof Set && kind != Kind.ASCII_CASE;
     }
 
-    /** The keyed hash of a key under a strict policy, with all 32 bits. Throws what the funnel does. */
-    int hash(TableSecret secret, Object key) {
-        return hash(secret, key, funnel);
+    /** The funnel for {@link #hash} where nothing can count collisions, so that an opaque part must be refused. */
+    Funnel<Object> refusingOpaqueParts() {
+        return new KeyFunnel(funnel, Unknown.REFUSED) {
+            @Override
+            protected boolean isWary() {
+                return true;
+            }
+
+            @Override
+            protected void onOpaque(Class<?> type, boolean isOdd) {
+                throw new UnsupportedValueException(
+                        type, "it has an equality of its own, so add it with Funnel.builder().addFields");
+            }
+        };
     }
 
-    /** The keyed hash of a key that may be about to be added. */
-    int hashToStore(TableSecret secret, Object key) {
-        if (takesAnyKey) {
-            return hashAnyKey(secret, key);
-        }
+    Notes newNotes() {
+        return new Notes(funnel, takesAnyKey ? Unknown.TAKEN : Unknown.REFUSED);
+    }
+
+    /** The keyed hash of a key that may be about to be added. It has a sign if a part of the key is in doubt. */
+    int hashToStore(TableSecret secret, Object key, Notes notes) {
+        notes.doubt = 0;
         try {
-            return hash(secret, key, funnel) >>> 1;
+            return (takesAnyKey ? hashAnyKey(secret, key, notes) : hash(secret, key, notes) >>> 1) | notes.doubt;
         } catch (UnsupportedValueException e) {
-            throw e.orElse("Or make the table with forAnyKey(), which takes every key that HashMap does");
+            throw e.orElse(
+                    "Or make the table with no funnel, or with forAnyKey(), to take every key that HashMap does");
         }
     }
 
     /** As {@link #hashToStore}, for lookups, which may pass any object. */
     int hashToFind(TableSecret secret, Object key) {
         if (takesAnyKey) {
-            return hashAnyKey(secret, key);
+            return hashAnyKey(secret, key, tolerant);
         }
         if (kind == Kind.ASCII_CASE && !(key instanceof String)) {
             return UNSUPPORTED;
@@ -183,34 +201,42 @@ final class KeyPolicy {
         }
     }
 
-    /** The refusal of a key. It names the classes in the key that the funnel does not know, or else the key's own. */
-    TooManyCollisionsException tooManyLike(Object key) {
-        Set<Class<?>> opaque = new LinkedHashSet<>();
-        Exception failure = null;
-        try {
-            SipHashKey.of(0, 0).hash(key, new AnyKeyFunnel(funnel, opaque::add));
-        } catch (Exception e) {
-            failure = e;
+    /**
+     * Refuses a new key that cannot be told from too many others. A strict table leaves that to its funnel, and so
+     * counts only keys with an opaque part. It never counts restored ones, since it once took any number.
+     */
+    void checkRoom(Object key, int rivals, boolean isRestored) {
+        if (rivals < TooManyCollisionsException.LIMIT || (isRestored && !takesAnyKey)) {
+            return;
         }
-        opaque.removeIf(Class::isArray);
-        return new TooManyCollisionsException(
-                key.getClass(), opaque.isEmpty() ? Set.of(key.getClass()) : opaque, failure);
+        Survey survey = new Survey(funnel, key);
+        if (takesAnyKey || !survey.opaque.isEmpty()) {
+            throw new TooManyCollisionsException(
+                    key.getClass(), survey.opaque.isEmpty() ? Set.of(key.getClass()) : survey.opaque, survey.failure);
+        }
+    }
+
+    /** Whether every part of a key that is in doubt acts as a plain one would. */
+    boolean looksPlain(Object key) {
+        Survey survey = new Survey(funnel, key);
+        return !survey.hasOddPart && survey.failure == null;
     }
 
     /**
      * A key that the funnel fails on is placed by its {@code hashCode} alone, as every equal key will be. It may have
      * come in while the table was quick, and would otherwise stop it from ever turning.
      */
-    private int hashAnyKey(TableSecret secret, Object key) {
+    private int hashAnyKey(TableSecret secret, Object key, Funnel<Object> parts) {
         try {
-            return hash(secret, key, tolerant) >>> 1;
+            return hash(secret, key, parts) >>> 1;
         } catch (Exception e) { // Checked ones too, which a funnel in Kotlin can throw.
-            AnyKeyFunnel.rethrowIfFromTheKey(e);
+            KeyFunnel.rethrowIfFromTheKey(e);
             return (int) secret.key.hashInt(key.hashCode()) >>> 1;
         }
     }
 
-    private int hash(TableSecret secret, Object key, Funnel<Object> parts) {
+    /** The keyed hash with all 32 bits. Throws what the funnel does. */
+    int hash(TableSecret secret, Object key, Funnel<Object> parts) {
         if (kind == Kind.STANDARD || kind == Kind.ANY_KEY) {
             if (key instanceof String text) {
                 return (int) secret.key.hashUtf8(text) ^ STRING_MASK;
@@ -222,14 +248,58 @@ final class KeyPolicy {
                 return (int) secret.key.hashInt(number) ^ INTEGER_MASK;
             }
             if (key instanceof Record) {
-                FlatRecords records = takesAnyKey ? FlatRecords.FOR_ANY_KEY : FlatRecords.STRICT;
-                long hash = records.hash(secret.k0, secret.k1, key);
+                long hash = FlatRecords.hash(secret.k0, secret.k1, key);
                 if (hash != FlatRecords.NOT_FLAT) {
                     return (int) hash;
                 }
             }
         }
         return (int) secret.key.hash(key, parts);
+    }
+
+    /** A funnel for one thread at a time, which notes whether a key is in doubt. */
+    static final class Notes extends KeyFunnel {
+        private int doubt;
+
+        private Notes(Funnel<Object> funnel, Unknown unknown) {
+            super(funnel, unknown);
+        }
+
+        @Override
+        protected void onDoubt() {
+            doubt = Integer.MIN_VALUE;
+        }
+    }
+
+    /** What keeps one key from being hashed by its contents. */
+    private static final class Survey extends KeyFunnel {
+        final Set<Class<?>> opaque = new LinkedHashSet<>();
+        boolean hasOddPart;
+
+        @Nullable
+        Exception failure;
+
+        Survey(Funnel<Object> funnel, Object key) {
+            super(funnel, Unknown.TAKEN);
+            try {
+                SipHashKey.of(0, 0).hash(key, this);
+            } catch (Exception e) {
+                failure = e;
+            }
+        }
+
+        @Override
+        protected boolean isWary() {
+            return true;
+        }
+
+        @Override
+        protected void onOpaque(Class<?> type, boolean isOdd) {
+            hasOddPart |= isOdd;
+            if (!type.isArray()) {
+                opaque.add(type);
+            }
+        }
     }
 
     /** The key set of one of our maps. */

@@ -1,5 +1,8 @@
 package dev.siphash.collect;
 
+import static dev.siphash.collect.Sizes.MIN_CAPACITY;
+
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.ConcurrentModificationException;
@@ -20,14 +23,12 @@ import org.jspecify.annotations.Nullable;
  * iteration crosses it in one step. {@link #closeHoles} moves entries down within the same arrays. What must follow an
  * entry through that holds its <i>serial</i>, a number that no later entry gets.
  */
-final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object> extends Placement {
+@SuppressWarnings("serial") // Never in a stream: see TableCopy.
+final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object> extends Placement
+        implements Serializable {
     static final int ABSENT = -1;
     static final int CHAIN_LIMIT = 16;
 
-    /** Each of the arrays then has about 2^30 elements, and none can have 2^31. */
-    static final int MAX_CAPACITY = 1 << 29;
-
-    private static final int MIN_CAPACITY = 12;
     private static final int FIRST_MASK = Chains.maskFor(MIN_CAPACITY);
     private static final byte AN_EIGHTH = 3;
     private static final Object NULL_KEY = new Object();
@@ -62,21 +63,15 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** Takes a power of two for the largest capacity. */
     OrderedTable(KeyPolicy policy, boolean hasValues, int expectedSize, int maxCapacity) {
         super(policy);
-        long roomy = checkExpectedSize(expectedSize) * 4L / 3 + 1; // So that keys can come and go without growing it.
+        long roomy =
+                Sizes.checkExpectedSize(expectedSize) * 4L / 3 + 1; // So that keys can come and go without growing it.
         this.width = (byte) (hasValues ? 2 : 1);
         this.maxCapacityBits = (byte) Integer.numberOfTrailingZeros(maxCapacity);
         this.minCapacity = expectedSize == 0 ? 0 : (int) Math.min(roomy, maxCapacity);
     }
 
     OrderedTable(KeyPolicy policy, boolean hasValues) {
-        this(policy, hasValues, 0, MAX_CAPACITY);
-    }
-
-    static int checkExpectedSize(int expectedSize) {
-        if (expectedSize < 0) {
-            throw new IllegalArgumentException("The expected size is negative: " + expectedSize);
-        }
-        return expectedSize;
+        this(policy, hasValues, 0, Sizes.MAX_CAPACITY);
     }
 
     int size() {
@@ -103,7 +98,16 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** The position of any object. Writes nothing. */
     int find(@Nullable Object key) {
-        return lookUp(key, width);
+        if (hasNoTraits() && key != null) {
+            return lookUp(key, spread(key.hashCode()), width);
+        }
+        int hash = hashToFind(key);
+        return hash < 0 ? ABSENT : lookUp(key, hash, width);
+    }
+
+    /** Takes the result of a search, and in access order makes what it found the newest. Returns where that is then. */
+    int touch(int position) {
+        return has(ACCESS_ORDER) && position >= 0 ? moveToEnd(position) : position;
     }
 
     /** The position of a key, or else a <i>miss</i>: the complement of the number of entries that were examined. */
@@ -119,23 +123,9 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return position >= 0 && Objects.equals(valueAt(position), value) ? position : ABSENT;
     }
 
-    /** Whether an absent key is like as many as a table for any key, or a stream, may have. */
-    boolean hasTooManyLike(@Nullable Object key, int hash, int miss) {
-        if (~miss < TooManyCollisionsException.LIMIT) {
-            return false;
-        }
-        int alike = 0;
-        for (int element = index[hash & mask]; element < 0; ) {
-            Object other = keyAt(element & mask);
-            element = Chains.follow(index, element, mask);
-            alike += Chains.difference(element, hash, mask) == 0 && policy.areAlike(key, other) ? 1 : 0;
-        }
-        return alike >= TooManyCollisionsException.LIMIT;
-    }
-
     /** Adds a key, given its hash and its miss since the table last changed, and returns its position. */
     int append(K key, int hash, int miss) {
-        int placed = end * width >= entries.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash, miss) : hash;
+        int placed = end * width >= entries.length || isUnusual(hash, miss) ? prepareFor(key, hash, miss) : hash;
         int position = link(placed);
         entries[position * width] = key == null ? NULL_KEY : key;
         return position;
@@ -143,23 +133,30 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** As {@link #append}, in a map, which fills faster with a known width and one read of the array. */
     void append(K key, V value, int hash, int miss) {
-        int placed = 2 * end >= entries.length || ~miss >= CHAIN_LIMIT ? prepareFor(key, hash, miss) : hash;
+        int placed = 2 * end >= entries.length || isUnusual(hash, miss) ? prepareFor(key, hash, miss) : hash;
         @Nullable Object[] array = entries;
         int position = link(placed);
         array[2 * position + 1] = value;
         array[2 * position] = key == null ? NULL_KEY : key;
     }
 
-    /** Adds a key that cannot be hashed yet. Iteration shows it, but no search finds it. */
-    int appendUnplaced(K key) {
-        if (!isKeyed()) { // Now, since turning later would hash this key.
-            rebuild(capacityFor(size + 1), true, ABSENT);
-        }
-        return append(key, spread(size), ABSENT);
+    /** Adds a key if it is absent, and sets its value if the table has values. */
+    void put(K key, @Nullable V value) {
+        int hash = hash(key);
+        int found = find(key, hash);
+        setValueIfAny(found >= 0 ? found : append(key, hash, found), value);
     }
 
-    /** Makes an entry of a map the newest, given its hash, and returns its new position. It keeps its serial. */
-    int moveToEnd(int position, int hash) {
+    /** Adds a key that cannot be hashed yet. Iteration shows it, but no search finds it. */
+    void appendUnplaced(K key, @Nullable V value) {
+        if (!has(KEYED)) { // Now, since turning later would hash this key.
+            rebuild(capacityFor(size + 1), true, ABSENT);
+        }
+        setValueIfAny(append(key, spread(size), ABSENT), value);
+    }
+
+    /** Makes an entry of a map the newest, and returns its new position. It keeps its serial. */
+    int moveToEnd(int position) {
         if (after(position) < 0) {
             return position;
         }
@@ -168,6 +165,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         int serial = serialAt(from);
         Object key = Objects.requireNonNull(entries[2 * from]);
         V value = valueAt(from);
+        int hash = Chains.hashAt(index, mask, from);
         drift[from] = end - from; // Any other serial, so that the hole does not say that the entry was removed.
         unlink(from);
         if (end == capacity()) {
@@ -192,7 +190,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         if (position < 0) {
             return false;
         }
-        unlink(position);
+        delete(position);
         shrinkIfMostlyEmpty(ABSENT);
         return true;
     }
@@ -200,7 +198,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** Removes an entry, and returns the position of the one that followed it. */
     int removeAt(int position) {
         int next = after(position);
-        unlink(position);
+        delete(position);
         return shrinkIfMostlyEmpty(next);
     }
 
@@ -210,7 +208,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         for (int position = first(); position >= 0; ) {
             int next = after(position);
             if (!positions.get(position)) {
-                unlink(position);
+                delete(position);
             }
             position = next;
         }
@@ -231,7 +229,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             Arrays.fill(entries, 0, end * width, null);
             Arrays.fill(drift, 0);
         }
-        forgetKeyClass();
+        forgetAll();
         serialOffset += end;
         end = 0;
         size = 0;
@@ -264,6 +262,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
                 : ABSENT;
     }
 
+    @Override
     @SuppressWarnings({"unchecked", "NullAway"}) // Null only if K allowed it in.
     K keyAt(int position) {
         Object key = entries[position * width];
@@ -278,7 +277,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
     /** The value of any object, or null if it has none. */
     @Nullable
     V valueOf(@Nullable Object key) {
-        int position = lookUp(key, 2);
+        int position = hasNoTraits() && key != null ? lookUp(key, spread(key.hashCode()), 2) : touch(find(key));
         return position < 0 ? null : valueAt(position);
     }
 
@@ -289,11 +288,16 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return old;
     }
 
+    void setValueIfAny(int position, @Nullable V value) {
+        if (hasValues()) {
+            entries[2 * position + 1] = value;
+        }
+    }
+
     /** Takes the width so that a map's {@code get} can give it as a constant. */
-    private int lookUp(@Nullable Object key, int width) {
-        int hash = hashToFind(key);
+    private int lookUp(@Nullable Object key, int hash, int width) {
         int bucket = hash & mask;
-        if (hash < 0 || bucket < 0 || bucket >= index.length) {
+        if (bucket < 0 || bucket >= index.length) {
             return ABSENT;
         }
         int head = index[bucket];
@@ -304,13 +308,16 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** Searches a chain from where an element of the index leads. */
     private int search(@Nullable Object key, int hash, int start, int width) {
+        Object wanted = key == null ? NULL_KEY : key;
         int examined = 0;
         for (int element = start; element < 0; examined++) {
             int position = element & mask;
             int link = index[Chains.linkAt(position, mask)];
-            if (Chains.difference(link, hash, mask) == 0
-                    && policy.isSame(key == null ? NULL_KEY : key, entries[position * width])) {
-                return position;
+            if (Chains.difference(link, hash, mask) == 0) {
+                Object stored = entries[position * width];
+                if (wanted == stored || wanted.equals(stored) || policy.isAnotherSpelling(wanted, stored)) {
+                    return position;
+                }
             }
             element = Chains.checkDescends(link, position, mask);
         }
@@ -324,6 +331,11 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         size++;
         modCount++;
         return position;
+    }
+
+    private void delete(int position) {
+        forget(entries[position * width], index, mask, position);
+        unlink(position);
     }
 
     private void unlink(int position) {
@@ -346,15 +358,12 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
 
     /** Sees to it that the table, and the key's chain, can take one more. Returns the hash that the key has then. */
     private int prepareFor(K key, int hash, int miss) {
-        if (mask == 0 && minCapacity == 0) { // Arrays of known sizes are made much faster.
+        if (mask == 0 && minCapacity == 0 && hash >= 0) { // Arrays of known sizes are made much faster.
             int[] first = new int[Chains.linkAt(MIN_CAPACITY, FIRST_MASK)];
             entries = hasValues() ? new Object[2 * MIN_CAPACITY] : new Object[MIN_CAPACITY];
             index = first;
             mask = FIRST_MASK;
             return hash;
-        }
-        if (key != null && policy.takesAnyKey() && hasTooManyLike(key, hash, miss)) {
-            throw policy.tooManyLike(key);
         }
         if (size == (1 << maxCapacityBits)) {
             throw new IllegalStateException("The table is full: it cannot hold more than " + size + " entries");
@@ -363,11 +372,14 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             shrinkBits = AN_EIGHTH; // Keys are coming in again, so a shrink that failed may now succeed.
             rebuild(shouldGrow() ? capacityFor(end + 1) : end, false, ABSENT);
         }
-        if (isKeyed() || ~miss < CHAIN_LIMIT || Chains.length(index, mask, hash & mask) < CHAIN_LIMIT) {
-            return hash;
+        boolean turns = !has(KEYED) && ~miss >= CHAIN_LIMIT && Chains.length(index, mask, hash & mask) >= CHAIN_LIMIT;
+        if (turns) {
+            rebuild(capacity(), true, ABSENT);
         }
-        rebuild(capacity(), true, ABSENT);
-        return hash(key);
+        int now = turns ? hash(key) : hash;
+        return key == null || !isUnusual(now, miss) || isPlacedQuickly(key)
+                ? now
+                : admit(key, now, countAlike(key, now, index, mask));
     }
 
     /** Closing holes must win back a quarter of the room, so that it costs each operation a constant. */
@@ -455,13 +467,13 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             for (int position = 0, expectedModCount = modCount; isFlooded && position < size; position++) {
                 Object key = keyAt(position);
                 if (key != null && isPlacedQuickly(key)) { // Any other was placed by SipHash all along.
-                    newIndex[links + position] = keyedHash(key);
+                    newIndex[links + position] = admit(key, keyedHash(key), 0);
                     checkUnchangedSince(expectedModCount);
                 }
             }
             Chains.build(newIndex, newMask, size);
         }
-        if (newMask < mask && !isFlooded && !isKeyed() && Chains.longest(newIndex, newMask) > CHAIN_LIMIT) {
+        if (newMask < mask && !isFlooded && !has(KEYED) && Chains.longest(newIndex, newMask) > CHAIN_LIMIT) {
             resize(capacity, true);
             return;
         }
@@ -477,12 +489,11 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         }
     }
 
-    /** The room for the expected size if that is enough, or else the next of 12, 24, 48 and so on. */
+    private Object writeReplace() {
+        return new TableCopy(this);
+    }
+
     private int capacityFor(int wanted) {
-        if (minCapacity > 0 && wanted <= minCapacity) {
-            return minCapacity;
-        }
-        int third = (Math.max(MIN_CAPACITY, Math.min(wanted, MAX_CAPACITY)) - 1) / 3;
-        return Math.min(6 * Integer.highestOneBit(third), 1 << maxCapacityBits);
+        return Sizes.capacityFor(wanted, minCapacity, 1 << maxCapacityBits);
     }
 }

@@ -56,8 +56,9 @@ public final class SafeKey<T> {
     public static <T> Function<T, SafeKey<T>> wrapper(Funnel<? super T> funnel) {
         KeyPolicy policy = KeyPolicy.strict(funnel);
         TableSecret secret = TableSecret.next();
+        Funnel<Object> parts = policy.refusingOpaqueParts();
         Object origin = new Object();
-        return value -> new SafeKey<>(value, policy.hash(secret, requireNonNull(value, "value")), origin);
+        return value -> new SafeKey<>(value, policy.hash(secret, requireNonNull(value, "value"), parts), origin);
     }
 
     /** {@return the value that was wrapped} */

@@ -5,7 +5,6 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectInputValidation;
 import java.io.ObjectOutputStream;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,14 +17,17 @@ import org.jspecify.annotations.Nullable;
  * and what is wrong then is wrong with the stream.
  */
 final class SerialForm {
+    /** Added to the policy's byte. */
+    private static final int ACCESS_ORDER = 16;
+
     private SerialForm() {}
 
     static void write(ObjectOutputStream out, OrderedTable<?, ?> table) throws IOException {
-        table.policy.write(out);
         int modCount = table.modCount();
+        writePolicy(out, table.policy, table.has(Placement.ACCESS_ORDER));
         out.writeInt(table.size());
         for (int position = table.first(); position >= 0; position = table.after(position)) {
-            Object value = valueAt(table, position);
+            Object value = table.hasValues() ? table.valueAt(position) : null;
             out.writeObject(table.keyAt(position));
             if (table.hasValues()) {
                 out.writeObject(value);
@@ -34,76 +36,117 @@ final class SerialForm {
         }
     }
 
+    static void write(ObjectOutputStream out, ConcurrentPlacement<?> placement, boolean withValues) throws IOException {
+        TableCopy copy = new TableCopy(placement); // Its size holds still.
+        writePolicy(out, placement.policy, false);
+        out.writeInt(copy.keys.size());
+        for (int i = 0; i < copy.keys.size(); i++) {
+            out.writeObject(copy.keys.get(i));
+            if (withValues) {
+                out.writeObject(copy.values.get(i));
+            }
+        }
+    }
+
+    /** Reads the policy. */
+    static <K extends @Nullable Object, V extends @Nullable Object> OrderedTable<K, V> readEmptyTable(
+            ObjectInputStream in, boolean hasValues) throws IOException, ClassNotFoundException {
+        int stored = in.readByte();
+        int kind = hasValues ? stored & ~ACCESS_ORDER : stored;
+        KeyPolicy policy = KeyPolicy.restore(kind, KeyPolicy.hasFunnel(kind) ? in.readObject() : null);
+        var table = new OrderedTable<K, V>(policy, hasValues);
+        table.set(Placement.ACCESS_ORDER, stored != kind);
+        return table;
+    }
+
     /** Reads what follows the policy. */
     static void read(ObjectInputStream in, OrderedTable<?, ?> target) throws IOException, ClassNotFoundException {
         @SuppressWarnings("unchecked") // A stream's types cannot be checked.
-        var table = (OrderedTable<Object, Object>) target;
+        var table = (OrderedTable<Object, @Nullable Object>) target;
         readEntries(in, table);
         afterTheGraph(in, () -> {
             if (!findsItsKeys(table)) {
-                var entries = new OrderedTable<Object, Object>(table.policy, table.hasValues());
-                placeAll(table, entries);
+                TableCopy copy = new TableCopy(table);
                 table.clear();
-                placeAll(entries, table);
+                copy.restoreTo(table);
+                checkDistinct(copy, table.size());
             }
         });
     }
 
     /**
-     * Reads what follows the policy. The entries pass through a table, which can see a flood.
+     * Reads what follows the policy. The entries pass through a table, which can hold unplaced ones.
      *
      * @param present the value of every key, or null if the stream has values
      */
     static void read(ObjectInputStream in, ConcurrentSipHashMap<?, ?> target, @Nullable Object present)
             throws IOException, ClassNotFoundException {
         @SuppressWarnings("unchecked") // A stream's types cannot be checked.
-        var map = (ConcurrentSipHashMap<Object, Object>) target;
-        var table = new OrderedTable<Object, Object>(map.placement.policy, present == null);
+        var placement = (ConcurrentPlacement<Object>) target.placement;
+        var table = new OrderedTable<Object, @Nullable Object>(placement.policy, present == null);
         boolean placed = readEntries(in, table);
-        for (int position = table.first(); position >= 0; position = table.after(position)) {
-            Object key = table.keyAt(position);
-            Object value = present != null ? present : table.valueAt(position);
-            if (key == null || value == null) {
-                throw new InvalidObjectException("The stream has a null for a concurrent collection");
-            }
-            Object stored = placed ? map.placement.toStore(key) : new HashedKey(key, position, table.policy);
-            map.placement.home(stored).put(stored, value);
+        TableCopy entries = new TableCopy(table);
+        entries.values.replaceAll(value -> present != null ? present : value);
+        if (entries.keys.contains(null) || entries.values.contains(null)) {
+            throw new InvalidObjectException("The stream has a null for a concurrent collection");
+        }
+        if (placed) {
+            entries.restoreTo(placement);
+        }
+        for (int i = 0; !placed && i < entries.keys.size(); i++) {
+            placement.wrapped.put(new HashedKey(entries.keys.get(i), i, table.policy), entries.values.get(i));
         }
         afterTheGraph(in, () -> {
-            if (!placed || !map.keySet().stream().allMatch(map::containsKey)) {
-                SipHashMap<Object, Object> entries = new SipHashMap<>(map.placement.policy, 0);
-                for (Map.Entry<Object, Object> entry : map.entrySet()) {
-                    place(entries.table, entry.getKey(), entry.getValue());
-                }
-                map.clear();
-                map.putAll(entries);
+            TableCopy copy = new TableCopy(placement);
+            if (!placed || !copy.keys.stream().allMatch(key -> placement.get(key) != null)) {
+                placement.clear();
+                copy.restoreTo(placement);
+                checkDistinct(copy, placement.size());
             }
         });
     }
 
+    private static void writePolicy(ObjectOutputStream out, KeyPolicy policy, boolean isInAccessOrder)
+            throws IOException {
+        out.writeByte(policy.storedKind() + (isInAccessOrder ? ACCESS_ORDER : 0));
+        if (policy.storedFunnel() != null) {
+            out.writeObject(policy.storedFunnel());
+        }
+    }
+
     /** Tells whether every key was placed. The table grows as entries arrive, so a false size allocates nothing. */
-    private static boolean readEntries(ObjectInputStream in, OrderedTable<Object, Object> table)
+    private static boolean readEntries(ObjectInputStream in, OrderedTable<Object, @Nullable Object> table)
             throws IOException, ClassNotFoundException {
         int size = in.readInt();
         if (size < 0) {
             throw new InvalidObjectException("The stream has a negative size: " + size);
         }
         boolean placed = true;
+        table.set(Placement.RESTORING, true);
         for (int i = 0; i < size; i++) {
             Object key = in.readObject();
             Object value = table.hasValues() ? in.readObject() : null;
-            try {
-                if (placed) {
-                    place(table, key, value);
-                }
-            } catch (InvalidObjectException | RuntimeException perhapsPartlyRead) {
-                placed = false;
-            }
+            placed = placed && placeIfNew(table, key, value);
             if (!placed) {
-                setValueAt(table, table.appendUnplaced(key), value);
+                table.appendUnplaced(key, value);
             }
         }
+        table.set(Placement.RESTORING, false);
         return placed;
+    }
+
+    private static boolean placeIfNew(
+            OrderedTable<Object, @Nullable Object> table, Object key, @Nullable Object value) {
+        try {
+            int hash = table.hash(key);
+            int found = table.find(key, hash);
+            if (found < 0) {
+                table.setValueIfAny(table.append(key, hash, found), value);
+            }
+            return found < 0;
+        } catch (RuntimeException perhapsPartlyRead) {
+            return false;
+        }
     }
 
     private static void afterTheGraph(ObjectInputStream in, ObjectInputValidation check) throws IOException {
@@ -111,7 +154,7 @@ final class SerialForm {
             try {
                 check.validateObject();
             } catch (RuntimeException e) {
-                var refusal = new InvalidObjectException("The stream has a key that its funnel does not take: " + e);
+                var refusal = new InvalidObjectException("The stream has a key that its table does not take: " + e);
                 refusal.initCause(e);
                 throw refusal;
             }
@@ -127,37 +170,9 @@ final class SerialForm {
         return position < 0;
     }
 
-    private static void placeAll(OrderedTable<?, ?> from, OrderedTable<Object, Object> to)
-            throws InvalidObjectException {
-        for (int position = from.first(); position >= 0; position = from.after(position)) {
-            place(to, from.keyAt(position), valueAt(from, position));
-        }
-    }
-
-    private static void place(OrderedTable<Object, Object> table, Object key, @Nullable Object value)
-            throws InvalidObjectException {
-        int hash = table.hash(key);
-        int position = table.find(key, hash);
-        if (position >= 0) {
+    private static void checkDistinct(TableCopy copy, int placed) throws InvalidObjectException {
+        if (placed != copy.keys.size()) {
             throw new InvalidObjectException("The stream has the same key twice");
-        }
-        if (table.hasTooManyLike(key, hash, position)) { // A stream could choose a funnel that tells no keys apart.
-            var refusal = new InvalidObjectException(
-                    "The stream's funnel puts more than " + TooManyCollisionsException.LIMIT + " keys in one bucket");
-            refusal.initCause(table.policy.takesAnyKey() && key != null ? table.policy.tooManyLike(key) : null);
-            throw refusal;
-        }
-        setValueAt(table, table.append(key, hash, position), value);
-    }
-
-    private static @Nullable Object valueAt(OrderedTable<?, ?> table, int position) {
-        return table.hasValues() ? table.valueAt(position) : null;
-    }
-
-    @SuppressWarnings("NullAway") // A table takes null.
-    private static void setValueAt(OrderedTable<?, Object> table, int position, @Nullable Object value) {
-        if (table.hasValues()) {
-            table.setValueAt(position, value);
         }
     }
 }

@@ -1,61 +1,54 @@
 package dev.siphash.collect;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.siphash.Funnel;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.util.AbstractMap;
-import java.util.Collection;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash map that stays fast whatever keys an attacker chooses.
+ * A replacement for {@code HashMap} and {@code LinkedHashMap} that stays fast whatever keys an attacker chooses.
  *
  * <pre>{@code
- * Map<java.io.File, Integer> hits = SipHashMap.forAnyKey();
+ * Map<java.io.File, Integer> hits = new SipHashMap<>();
  * hits.merge(new java.io.File("index.html"), 1, Integer::sum);
  * assert hits.get(new java.io.File("index.html")) == 1;
  * }</pre>
  *
- * <p>It takes every key that {@code HashMap} does. A constructor with a funnel makes a <i>strict</i> map, which
- * takes only keys whose contents that funnel can hash. Adding any other
- * throws {@link IllegalArgumentException}, and looking one up finds nothing. In return a strict map never refuses a
- * key because of the others in it.
+ * <p><b>The guarantee.</b> A map starts <i>quick</i>: it places keys by their {@code hashCode}, and no operation
+ * examines more than 16 entries. Before a 17th key would join one bucket, it turns <i>keyed</i> for good, which takes
+ * time in proportion to the whole contents of the keys. Colliding keys are then told apart by the first of these that
+ * applies.
  *
- * <p><b>The guarantee.</b> Every operation on a key, a miss included, examines at most 16 entries, or else finds its
- * entries by SipHash under a secret of this map's own. A map starts <i>quick</i>, and places keys by their
- * {@code hashCode}. Before a 17th key would join one bucket, it turns <i>keyed</i> for good, and places every key by
- * SipHash. That one operation takes time in proportion to the whole contents of the keys.
+ * <ol>
+ *   <li>SipHash of their contents, under a secret of this map's own, as far as {@link Funnel#standard()} or the funnel
+ *       given to {@link #forAnyKey(Funnel)} knows them.
+ *   <li>{@code compareTo}, in logarithmic time, if their class is directly {@code Comparable} to itself.
+ *   <li>{@code equals}. The map holds 1,024 such keys with one hash, and refuses the next with
+ *       {@link TooManyCollisionsException}.
+ * </ol>
  *
- * <p>A strict map is quick only for strings, boxes, {@code UUID}s, enums, {@code java.time} values and records of
- * these. With any other funnel than the standard one it is keyed from the start, and never calls {@code hashCode}.
+ * <p>A constructor with a funnel makes a <i>strict</i> map. Adding a key with a part of a class that the funnel does
+ * not take throws {@link IllegalArgumentException}, and looking one up finds nothing.
  *
- * <p>Otherwise it acts like {@link java.util.LinkedHashMap}: it iterates in insertion order, accepts null keys and
+ * <p>Like {@link java.util.LinkedHashMap}, it iterates in insertion order or else access order, accepts null keys and
  * values, and has fail-fast iterators. A funnel is never given a null key. If a funnel or a mapping function throws,
  * or memory runs out, that key's operation changes nothing; a bulk call keeps what it had done. Removal succeeds
  * even if there is no memory to shrink into. Adding to a map of 2<sup>29</sup> entries throws
  * {@link IllegalStateException}.
  *
- * <p>Reads write nothing, so a safely published map serves many readers. For writers on several threads use
+ * <p>A safely published map in insertion order serves many readers. For writers on several threads use
  * {@link ConcurrentSipHashMap}. The map is serializable if its keys, values and funnel are.
  *
  * @param <K> the type of key
  * @param <V> the type of value
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
-public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Object> extends AbstractMap<K, V>
-        implements Serializable {
+public class SipHashMap<K extends @Nullable Object, V extends @Nullable Object> extends TableMap<K, V>
+        implements Map<K, V>, Cloneable, Serializable {
     private static final long serialVersionUID = 1;
-
-    transient OrderedTable<K, V> table;
 
     /** Makes an empty map for any key. */
     public SipHashMap() {
@@ -73,7 +66,32 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     }
 
     /**
-     * Makes an empty map for the keys that a funnel takes.
+     * Makes an empty map for any key, with the arguments of the JDK's.
+     *
+     * @param expectedSize as for {@link #SipHashMap(int)}
+     * @param loadFactor has no effect
+     * @throws IllegalArgumentException if the size is negative, or the load factor is not positive
+     */
+    public SipHashMap(int expectedSize, float loadFactor) {
+        this(expectedSize);
+        Sizes.checkLoadFactor(loadFactor);
+    }
+
+    /**
+     * Makes an empty map for any key, with the arguments of {@code LinkedHashMap}.
+     *
+     * @param expectedSize as for {@link #SipHashMap(int)}
+     * @param loadFactor has no effect
+     * @param accessOrder whether reading or writing a key's value makes its entry the newest
+     * @throws IllegalArgumentException if the size is negative, or the load factor is not positive
+     */
+    public SipHashMap(int expectedSize, float loadFactor, boolean accessOrder) {
+        this(expectedSize, loadFactor);
+        table.set(Placement.ACCESS_ORDER, accessOrder);
+    }
+
+    /**
+     * Makes an empty strict map for the keys that a funnel takes.
      *
      * @param funnel puts the fields that a key's {@code equals} compares
      */
@@ -91,11 +109,13 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     public SipHashMap(Map<? extends K, ? extends V> source) {
         this(KeyPolicy.of(source), 0);
         table.reserve(source.size());
-        putAll(source);
+        for (Entry<? extends K, ? extends V> entry : source.entrySet()) {
+            table.put(entry.getKey(), entry.getValue());
+        }
     }
 
     /**
-     * Makes an empty map for the keys that a funnel takes.
+     * Makes an empty strict map for the keys that a funnel takes.
      *
      * @param funnel puts the fields that a key's {@code equals} compares
      * @param expectedSize how many entries it holds before it has to grow; it never shrinks below that
@@ -106,18 +126,11 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     }
 
     SipHashMap(KeyPolicy policy, int expectedSize) {
-        table = new OrderedTable<>(policy, true, expectedSize, OrderedTable.MAX_CAPACITY);
+        table = new OrderedTable<>(policy, true, expectedSize, Sizes.MAX_CAPACITY);
     }
 
     /**
-     * Makes an empty map that takes every key that {@code HashMap} does, and relies on {@code hashCode} and
-     * {@code equals} as that does.
-     *
-     * <p>While quick, it places every key by its {@code hashCode}. Once keyed, it places a key by SipHash of that and
-     * of as much of its contents as {@link Funnel#standard()} knows. It holds up to 256 keys that this cannot tell
-     * apart, and refuses the next with {@link TooManyCollisionsException}. Strings, and records and lists of known
-     * types, never meet that limit unless they are too deep or large for that funnel. {@link #forAnyKey(Funnel)} lifts
-     * it for other classes.
+     * Makes an empty map for any key, as {@link #SipHashMap()} does.
      *
      * @param <K> the type of key
      * @param <V> the type of value
@@ -128,12 +141,13 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     }
 
     /**
-     * As {@link #forAnyKey()}, with a funnel to tell colliding keys apart. The funnel never runs while the map is
-     * quick. A key on which it throws is placed by its {@code hashCode} alone.
+     * Makes an empty map for any key, with a funnel to tell colliding keys apart. The funnel never runs while the map
+     * is quick. A key on which it throws is placed by its {@code hashCode} alone.
      *
      * @param <K> the type of key
      * @param <V> the type of value
-     * @param funnel puts the fields that a key's {@code equals} compares, or some of them
+     * @param funnel puts the fields that a key's {@code equals} compares, or some of them; none may change while
+     *     the key is in the map
      * @return the map
      */
     public static <K extends @Nullable Object, V extends @Nullable Object> SipHashMap<K, V> forAnyKey(
@@ -158,7 +172,7 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
      * @return the map
      */
     public static <V extends @Nullable Object> SipHashMap<String, V> ignoringAsciiCase() {
-        return new SipHashMap<>(KeyPolicy.ASCII_CASE, 0);
+        return new IgnoringAsciiCase<>();
     }
 
     /** {@return an unmodifiable copy of the eldest entry, or null if the map is empty} */
@@ -199,194 +213,41 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     public @Nullable V putLast(K key, V value) {
         int hash = table.hash(key);
         int position = table.find(key, hash);
-        return store(position < 0 ? position : table.moveToEnd(position, hash), key, hash, value);
+        return store(position < 0 ? position : table.moveToEnd(position), key, hash, value);
     }
 
-    @Override
-    public int size() {
-        return table.size();
+    /**
+     * Decides, each time that a new key has been added, whether to remove the eldest entry. A subclass overrides it to
+     * make a bounded cache, as one of {@code LinkedHashMap} would.
+     *
+     * @param eldest the entry that was added first, or in access order the one that was used least recently
+     * @return whether to remove it; here, false
+     */
+    protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
+        return false;
     }
 
+    /** {@return a map of the same class, policy and order, with the same keys and values but its own secret} */
     @Override
-    public boolean containsKey(@Nullable Object key) {
-        return table.find(key) >= 0;
-    }
-
-    @Override
-    public boolean containsValue(@Nullable Object value) {
-        return values().contains(value);
-    }
-
-    @Override
-    public @Nullable V get(@Nullable Object key) {
-        return table.valueOf(key);
-    }
-
-    @Override
-    public @Nullable V getOrDefault(@Nullable Object key, @Nullable V defaultValue) {
-        int position = table.find(key);
-        return position < 0 ? defaultValue : table.valueAt(position);
-    }
-
-    @Override
-    public @Nullable V put(K key, V value) {
-        int hash = table.hash(key);
-        return store(table.find(key, hash), key, hash, value);
-    }
-
-    @Override
-    public @Nullable V putIfAbsent(K key, V value) {
-        int hash = table.hash(key);
-        int position = table.find(key, hash);
-        V old = valueOrNull(position);
-        return old != null ? old : store(position, key, hash, value);
-    }
-
-    @Override
-    public @Nullable V remove(@Nullable Object key) {
-        int position = table.find(key);
-        V old = valueOrNull(position);
-        table.removeIfPresent(position);
-        return old;
-    }
-
-    @Override
-    public boolean remove(@Nullable Object key, @Nullable Object value) {
-        return table.removeIfPresent(table.findEntry(key, value));
-    }
-
-    @Override
-    public @Nullable V replace(K key, V value) {
-        int position = table.find(key);
-        return position < 0 ? null : table.setValueAt(position, value);
-    }
-
-    @Override
-    public boolean replace(K key, V oldValue, V newValue) {
-        int position = table.findEntry(key, oldValue);
-        if (position < 0) {
-            return false;
-        }
-        table.setValueAt(position, newValue);
-        return true;
-    }
-
-    @Override
-    public @Nullable V computeIfAbsent(K key, Function<? super K, ? extends @Nullable V> function) {
-        requireNonNull(function, "function");
-        int hash = table.hash(key);
-        int position = table.find(key, hash);
-        V value = valueOrNull(position);
-        if (value == null) {
-            int modCount = table.modCount();
-            value = function.apply(key);
-            table.checkUnchangedSince(modCount);
-            if (value != null) {
-                store(position, key, hash, value);
-            }
-        }
-        return value;
-    }
-
-    @Override
-    public @Nullable V computeIfPresent(K key, BiFunction<? super K, ? super V, ? extends @Nullable V> function) {
-        requireNonNull(function, "function");
-        int position = table.find(key);
-        V old = valueOrNull(position);
-        int modCount = table.modCount();
-        int unusedHash = 0; // Nothing is added.
-        return old == null ? null : settle(position, key, unusedHash, modCount, function.apply(key, old));
-    }
-
-    @Override
-    public @Nullable V compute(K key, BiFunction<? super K, ? super @Nullable V, ? extends @Nullable V> function) {
-        requireNonNull(function, "function");
-        int hash = table.hash(key);
-        int position = table.find(key, hash);
-        int modCount = table.modCount();
-        return settle(position, key, hash, modCount, function.apply(key, valueOrNull(position)));
-    }
-
-    @Override
-    public @Nullable V merge(K key, V value, BiFunction<? super V, ? super V, ? extends @Nullable V> function) {
-        requireNonNull(value, "value");
-        requireNonNull(function, "function");
-        int hash = table.hash(key);
-        int position = table.find(key, hash);
-        V old = valueOrNull(position);
-        int modCount = table.modCount();
-        return settle(position, key, hash, modCount, old == null ? value : function.apply(old, value));
-    }
-
-    @Override
-    public void forEach(BiConsumer<? super K, ? super V> action) {
-        requireNonNull(action, "action");
-        int modCount = table.modCount();
-        for (int position = table.first(); position >= 0; position = table.after(position)) {
-            action.accept(table.keyAt(position), table.valueAt(position));
-            table.checkUnchangedSince(modCount);
-        }
-    }
-
-    @Override
-    public void replaceAll(BiFunction<? super K, ? super V, ? extends V> function) {
-        requireNonNull(function, "function");
-        int modCount = table.modCount();
-        for (int position = table.first(); position >= 0; position = table.after(position)) {
-            V value = function.apply(table.keyAt(position), table.valueAt(position));
-            table.checkUnchangedSince(modCount);
-            table.setValueAt(position, value);
-        }
-    }
-
-    @Override
-    public void clear() {
-        table.clear();
-    }
-
-    @Override
-    public Set<K> keySet() {
-        return new TableViews.Keys<>(table);
-    }
-
-    @Override
-    public Collection<V> values() {
-        return new TableViews.Values<>(table);
-    }
-
-    @Override
-    public Set<Entry<K, V>> entrySet() {
-        return new TableViews.Entries<>(table);
-    }
-
-    /** The inherited method seeks a key twice if its value is null, which doubles the time at each level of nesting. */
-    @Override
-    public boolean equals(@Nullable Object other) {
-        if (other == this) {
-            return true;
-        }
-        if (!(other instanceof Map<?, ?> map) || map.size() != size()) {
-            return false;
-        }
-        @SuppressWarnings("unchecked") // It is only read.
-        Map<?, @Nullable Object> that = (Map<?, @Nullable Object>) map;
+    @SuppressWarnings("unchecked") // A clone has its original's class.
+    public Object clone() {
         try {
-            for (Entry<K, V> entry : entrySet()) {
-                K key = entry.getKey();
-                V value = entry.getValue();
-                if (value == null ? that.getOrDefault(key, table) != null : !value.equals(that.get(key))) {
-                    return false;
-                }
-            }
-            return true;
-        } catch (ClassCastException | NullPointerException cannotBeInIt) {
-            return false;
+            SipHashMap<K, V> copy = (SipHashMap<K, V>) super.clone();
+            copy.table = (OrderedTable<K, V>) new TableCopy(table).toTable(table.policy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
         }
     }
 
     @Override
-    public int hashCode() {
-        return super.hashCode();
+    final void afterAdding() {
+        if (getClass() != SipHashMap.class && getClass() != IgnoringAsciiCase.class) {
+            K eldest = table.keyAt(table.first());
+            if (removeEldestEntry(new LiveEntry<>(table, table.first()))) {
+                table.removeIfPresent(table.find(eldest));
+            }
+        }
     }
 
     private Map.@Nullable Entry<K, V> snapshot(int position) {
@@ -399,37 +260,14 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
         return entry;
     }
 
-    private @Nullable V valueOrNull(int position) {
-        return position < 0 ? null : table.valueAt(position);
-    }
-
-    /** Sets the value at the result of a search, and returns the old one. */
-    private @Nullable V store(int position, K key, int hash, V value) {
-        if (position >= 0) {
-            return table.setValueAt(position, value);
-        }
-        table.append(key, value, hash, position);
-        return null;
-    }
-
-    /** Applies what a remapping function returned, where null means removal. */
-    private @Nullable V settle(int position, K key, int hash, int modCount, @Nullable V value) {
-        table.checkUnchangedSince(modCount);
-        if (value == null) {
-            table.removeIfPresent(position);
-        } else {
-            store(position, key, hash, value);
-        }
-        return value;
-    }
-
     /**
      * Writes the funnel and the contents, but no secret or hash.
      *
      * @param out the stream
      * @throws IOException if the stream fails, or something is not serializable
      * @serialData a byte for the policy (0 standard, 1 ignoring ASCII case, 2 the funnel that follows, 3 any key, 4 any
-     *     key and the funnel that follows), the size as an {@code int}, and then each key and its value, in order
+     *     key and the funnel that follows; plus 16 for access order), the size as an {@code int}, and then each key and
+     *     its value, in order
      */
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();
@@ -446,7 +284,22 @@ public final class SipHashMap<K extends @Nullable Object, V extends @Nullable Ob
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
         table = new OrderedTable<>(KeyPolicy.STANDARD, true); // The funnel may lead back here.
-        table = new OrderedTable<>(KeyPolicy.read(in), true);
+        table = SerialForm.readEmptyTable(in, true);
         SerialForm.read(in, table);
+    }
+
+    /**
+     * The class of {@link #ignoringAsciiCase()}, by which a serializer that rebuilds a map from its contents makes the
+     * same kind again.
+     *
+     * @param <V> the type of value
+     */
+    public static final class IgnoringAsciiCase<V extends @Nullable Object> extends SipHashMap<String, V> {
+        private static final long serialVersionUID = 1;
+
+        /** Makes an empty map. */
+        public IgnoringAsciiCase() {
+            super(KeyPolicy.ASCII_CASE, 0);
+        }
     }
 }

@@ -15,14 +15,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash set that stays fast whatever elements an attacker chooses. It treats its elements as {@link SipHashMap} treats
- * its keys, with the same guarantee, and iterates in insertion order. It is serializable if its elements and funnel
- * are.
+ * A replacement for {@code HashSet} and {@code LinkedHashSet} that stays fast whatever elements an attacker chooses. It
+ * treats its elements as {@link SipHashMap} treats its keys, with the same guarantee, and iterates in insertion order.
+ * It is serializable if its elements and funnel are.
  *
  * @param <E> the type of element
  */
 @SuppressWarnings("exports") // Users need not have JSpecify.
-public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E> implements Serializable {
+public class SipHashSet<E extends @Nullable Object> extends AbstractSet<E> implements Cloneable, Serializable {
     private static final long serialVersionUID = 1;
 
     transient OrderedTable<E, ?> table;
@@ -43,7 +43,19 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
     }
 
     /**
-     * Makes an empty set for the values that a funnel takes.
+     * Makes an empty set for any element, with the arguments of the JDK's.
+     *
+     * @param expectedSize as for {@link #SipHashSet(int)}
+     * @param loadFactor has no effect
+     * @throws IllegalArgumentException if the size is negative, or the load factor is not positive
+     */
+    public SipHashSet(int expectedSize, float loadFactor) {
+        this(expectedSize);
+        Sizes.checkLoadFactor(loadFactor);
+    }
+
+    /**
+     * Makes an empty strict set for the values that a funnel takes.
      *
      * @param funnel puts the fields that an element's {@code equals} compares
      */
@@ -57,6 +69,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
      * @param source the elements; if it is a {@code SipHashSet}, or the key set of one of this package's maps, its
      *     policy is kept, as in {@link SipHashMap#SipHashMap(java.util.Map)}
      */
+    @SuppressWarnings("this-escape") // As HashSet does, it calls a subclass's add.
     public SipHashSet(Collection<? extends E> source) {
         this(KeyPolicy.of(source), 0);
         table.reserve(source.size());
@@ -64,7 +77,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
     }
 
     /**
-     * Makes an empty set for the values that a funnel takes.
+     * Makes an empty strict set for the values that a funnel takes.
      *
      * @param funnel puts the fields that an element's {@code equals} compares
      * @param expectedSize how many elements it holds before it has to grow; it never shrinks below that
@@ -75,7 +88,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
     }
 
     SipHashSet(KeyPolicy policy, int expectedSize) {
-        table = new OrderedTable<>(policy, false, expectedSize, OrderedTable.MAX_CAPACITY);
+        table = new OrderedTable<>(policy, false, expectedSize, Sizes.MAX_CAPACITY);
     }
 
     /**
@@ -99,7 +112,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
 
     /** {@return an empty set that treats strings as {@link SipHashMap#ignoringAsciiCase()} treats its keys} */
     public static SipHashSet<String> ignoringAsciiCase() {
-        return new SipHashSet<>(KeyPolicy.ASCII_CASE, 0);
+        return new IgnoringAsciiCase();
     }
 
     /**
@@ -183,7 +196,7 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
 
     @Override
     public boolean removeAll(Collection<?> others) {
-        return view().removeAll(others);
+        return table.policy.mayAsk(others) ? super.removeAll(others) : view().removeAll(others);
     }
 
     @Override
@@ -194,6 +207,19 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
     @Override
     public Spliterator<E> spliterator() {
         return view().spliterator();
+    }
+
+    /** {@return a set of the same class, policy and order, with the same elements but its own secret} */
+    @Override
+    @SuppressWarnings("unchecked") // A clone has its original's class.
+    public Object clone() {
+        try {
+            SipHashSet<E> copy = (SipHashSet<E>) super.clone();
+            copy.table = (OrderedTable<E, ?>) new TableCopy(table).toTable(table.policy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 
     private E elementAt(int position) {
@@ -236,7 +262,20 @@ public final class SipHashSet<E extends @Nullable Object> extends AbstractSet<E>
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
         table = new OrderedTable<>(KeyPolicy.STANDARD, false); // The funnel may lead back here.
-        table = new OrderedTable<>(KeyPolicy.read(in), false);
+        table = SerialForm.readEmptyTable(in, false);
         SerialForm.read(in, table);
+    }
+
+    /**
+     * The class of {@link #ignoringAsciiCase()}, by which a serializer that rebuilds a set from its contents makes the
+     * same kind again.
+     */
+    public static final class IgnoringAsciiCase extends SipHashSet<String> {
+        private static final long serialVersionUID = 1;
+
+        /** Makes an empty set. */
+        public IgnoringAsciiCase() {
+            super(KeyPolicy.ASCII_CASE, 0);
+        }
     }
 }

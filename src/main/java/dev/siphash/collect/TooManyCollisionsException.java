@@ -9,15 +9,15 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table made by {@link SipHashMap#forAnyKey()} or its like refused a key, because it holds 256 that it cannot tell
- * from that one without {@code equals}. The table is unchanged.
+ * A table refused a key, because it holds 1,024 that it cannot tell from that one without {@code equals}. The table's
+ * contents are unchanged.
  *
  * <p>Either someone is flooding the table, or the key's class has a very poor {@code hashCode}. The message names the
- * class and the line that lifts the limit. It holds nothing of the key.
+ * class, and says when and how the limit can be lifted. It holds nothing of the key.
  */
 public final class TooManyCollisionsException extends IllegalStateException {
     /** How many keys with one keyed hash a table takes. */
-    static final int LIMIT = 256;
+    static final int LIMIT = 1024;
 
     private static final long serialVersionUID = 1;
 
@@ -28,12 +28,15 @@ public final class TooManyCollisionsException extends IllegalStateException {
     }
 
     private static String advice(Collection<Class<?>> opaque) {
-        return ". To lift the limit, make it with forAnyKey(Funnel.builder()"
+        return ". If this is no attack, give the class a hashCode that varies, from fields that never change. A field"
+                + " that can change while its key is in the table, such as an id that is assigned later, must not"
+                + " go into hashCode, compareTo or a funnel: the key would be lost. If the fields that equals compares"
+                + " never change, you can instead make the table with forAnyKey(Funnel.builder()"
                 + opaque.stream()
                         .map(TooManyCollisionsException::line)
                         .distinct()
                         .collect(joining())
-                + ".build()), naming every field that equals compares. If equal values can be of several classes, add"
+                + ".build()), naming them. If equal values can be of several classes, add"
                 + " the one that they share. If you have added it already, its funnel leaves a field out";
     }
 

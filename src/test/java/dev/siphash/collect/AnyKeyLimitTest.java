@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Floods of tables for any key. Counts calls of equals, never time. */
 class AnyKeyLimitTest {
-    private static final int LIMIT = 256;
+    private static final int LIMIT = 1024;
 
     private record Box(Object inside) {}
 
@@ -60,7 +60,7 @@ class AnyKeyLimitTest {
 
     @ParameterizedTest
     @MethodSource("maps")
-    void everyKindOfAdditionRefusesThe257thAndChangesNothing(Function<Funnel<Object>, Map<Object, Object>> factory) {
+    void everyKindOfAdditionRefusesOneTooManyAndChangesNothing(Function<Funnel<Object>, Map<Object, Object>> factory) {
         List<BiConsumer<Map<Object, Object>, Object>> additions = List.of(
                 (map, key) -> map.put(key, 0),
                 (map, key) -> map.putIfAbsent(key, 0),
@@ -108,7 +108,7 @@ class AnyKeyLimitTest {
     @ParameterizedTest
     @MethodSource("maps")
     void groupsHeldAtTheLimitCostOnlyTheirOwnKeys(Function<Funnel<Object>, Map<Object, Object>> factory) {
-        int groups = 20;
+        int groups = 5;
         Map<Object, Object> map =
                 filled(factory.apply(Funnel.standard()), groups * LIMIT, i -> new Opaque(i % groups, i));
         for (int group = 0; group < groups; group++) {
@@ -125,7 +125,7 @@ class AnyKeyLimitTest {
         SipHashMap<Object, Object> map = SipHashMap.forAnyKey();
         filled(map, LIMIT, i -> new Opaque(7, i));
         int hash = Tables.hash(map, new Opaque(7, 0));
-        map.table.setValueAt(map.table.append(1L, hash, map.table.find(1L, hash)), 0);
+        map.table.append(1L, 0, hash, map.table.find(1L, hash));
         assertEquals(LIMIT + 1, map.size());
 
         ConcurrentSipHashMap<Object, Object> concurrent = new ConcurrentSipHashMap<>(map);
@@ -159,10 +159,10 @@ class AnyKeyLimitTest {
         IntFunction<Object> key = i -> hide.apply(new Opaque(7, i));
         maps().forEach(factory -> {
             Map<Object, Object> limited = filled(factory.apply(Funnel.standard()), LIMIT, key);
-            String message = assertThrows(TooManyCollisionsException.class, () -> limited.put(key.apply(999), 0))
+            String message = assertThrows(TooManyCollisionsException.class, () -> limited.put(key.apply(9999), 0))
                     .getMessage();
             assertTrue(message.contains(".addFields(dev.siphash.collect.Opaque.class, ...).build()"), message);
-            assertFalse(message.contains("999") || message.contains("private"), message);
+            assertFalse(message.contains("9999") || message.contains("private"), message);
 
             Map<Object, Object> lifted = filled(factory.apply(Opaque.BY_ID), 2000, key);
             assertTrue(comparisonsIn(() ->
@@ -174,7 +174,7 @@ class AnyKeyLimitTest {
     @ParameterizedTest
     @MethodSource("maps")
     void knownPartsAndUnknownPartsHashCodesEachTellKeysApart(Function<Funnel<Object>, Map<Object, Object>> factory) {
-        List<String> texts = Tables.collidingStrings(1000);
+        List<String> texts = Tables.collidingStrings(1500);
         List<IntFunction<Object>> floods = List.of(
                 texts::get,
                 i -> new Box(texts.get(i)),
@@ -182,9 +182,9 @@ class AnyKeyLimitTest {
                 i -> List.of(new Opaque(i, 0), new Opaque(-31 * i, 0)),
                 i -> com.google.common.collect.ImmutableList.of(i, -31 * i));
         for (IntFunction<Object> flood : floods) {
-            assertEquals(flood.apply(0).hashCode(), flood.apply(999).hashCode());
-            Map<Object, Object> map = filled(factory.apply(Funnel.standard()), 1000, flood);
-            assertEquals(filled(new HashMap<>(), 1000, flood), map);
+            assertEquals(flood.apply(0).hashCode(), flood.apply(1499).hashCode());
+            Map<Object, Object> map = filled(factory.apply(Funnel.standard()), 1500, flood);
+            assertEquals(filled(new HashMap<>(), 1500, flood), map);
         }
     }
 
@@ -238,7 +238,7 @@ class AnyKeyLimitTest {
     @MethodSource("maps")
     void bulkRemovalTakesAnArgumentThatIsAFlood(Function<Funnel<Object>, Map<Object, Object>> factory) {
         List<Opaque> flood =
-                IntStream.range(0, 600).mapToObj(i -> new Opaque(7, 599 - i)).toList();
+                IntStream.range(0, 2100).mapToObj(i -> new Opaque(7, 2099 - i)).toList();
         Map<Object, Object> map = filled(factory.apply(Funnel.standard()), LIMIT, i -> new Opaque(7, i));
         assertFalse(map.keySet().retainAll(flood));
         assertTrue(map.keySet().removeAll(flood) && map.isEmpty());
@@ -250,7 +250,7 @@ class AnyKeyLimitTest {
         List<Object> refused = Collections.synchronizedList(new ArrayList<>());
         Parallel.runAll(IntStream.range(0, 6)
                 .<Callable<Void>>mapToObj(thread -> () -> {
-                    for (int i = 100 * thread; i < 100 * thread + 100; i++) {
+                    for (int i = 200 * thread; i < 200 * thread + 200; i++) {
                         try {
                             map.put(new Opaque(7, i), i);
                         } catch (TooManyCollisionsException e) {
@@ -260,6 +260,6 @@ class AnyKeyLimitTest {
                     return null;
                 })
                 .toList());
-        assertEquals(List.of(LIMIT, 600 - LIMIT), List.of(map.size(), refused.size()));
+        assertEquals(List.of(LIMIT, 1200 - LIMIT), List.of(map.size(), refused.size()));
     }
 }

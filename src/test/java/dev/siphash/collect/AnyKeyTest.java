@@ -230,7 +230,7 @@ class AnyKeyTest {
         assertEquals(
                 List.of(0, 1, 2, 3),
                 Stream.of(null, new Date(1), 2L, new Date(3)).map(map::get).toList());
-        IntStream.range(0, 256).forEach(i -> map.put(new Opaque(7, i), i));
+        IntStream.range(0, 1024).forEach(i -> map.put(new Opaque(7, i), i));
         assertTrue(assertThrows(TooManyCollisionsException.class, () -> map.put(new Opaque(7, -1), 0))
                 .getMessage()
                 .contains("its funnel threw java.lang.ClassCastException"));
@@ -249,7 +249,7 @@ class AnyKeyTest {
     }
 
     @Test
-    void keyedMapsInsideEachOtherAreHashedOnceEach() {
+    void keyedMapsInsideEachOtherDoNotMultiplyTheWork() {
         Hooked leaf = new Hooked();
         Object nested = leaf;
         Map<Object, Object> map = null;
@@ -262,15 +262,15 @@ class AnyKeyTest {
         AtomicInteger calls = new AtomicInteger();
         leaf.onHashCode = calls::incrementAndGet;
         assertEquals(1, map.get(nested));
-        assertEquals(2, calls.get()); // For the whole key's hashCode, and as a part.
+        assertTrue(calls.get() <= 2 * 10 + 2, calls + " calls"); // Twice for each level, and not twice as often.
     }
 
     @Test
     void theStandardFunnelInsideAUsersTakesAnyPartButOnlyThere() {
         Funnel<Object> funnel = (key, sink) -> sink.put(key, Funnel.standard());
         Map<Object, Object> map = SipHashMap.forAnyKey(funnel);
-        Tables.collidingStrings(300).forEach(text -> map.put(List.of(new Date(1), text), 1));
-        assertEquals(300, map.size());
+        Tables.collidingStrings(1100).forEach(text -> map.put(List.of(new Date(1), text), 1));
+        assertEquals(1100, map.size());
         assertThrows(IllegalArgumentException.class, () -> SipHashKey.random().hash(new Date(1), funnel));
     }
 
@@ -363,7 +363,7 @@ class AnyKeyTest {
                     keysOf(Streams.copy(source)));
             for (Set<Object> copy : copies) {
                 assertTrue(copy.add(new Date()));
-                IntStream.range(0, 300).forEach(i -> assertTrue(copy.add(new Opaque(7, i))));
+                IntStream.range(0, 1100).forEach(i -> assertTrue(copy.add(new Opaque(7, i))));
             }
         }
     }

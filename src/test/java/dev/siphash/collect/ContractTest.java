@@ -54,7 +54,7 @@ class ContractTest {
     @EnumSource
     void theMapKeepsItsContract(State state) {
         assertPasses(mapSuite(state, SipHashMap::new));
-        assertPasses(mapSuite(state, SipHashMap::forAnyKey));
+        assertPasses(mapSuite(state, () -> new SipHashMap<>(Funnel.standard())));
     }
 
     private static TestSuite mapSuite(State state, Supplier<Map<String, String>> factory) {
@@ -101,7 +101,8 @@ class ContractTest {
     @ParameterizedTest
     @EnumSource
     void theSetKeepsItsContract(State state) {
-        for (Supplier<Set<String>> factory : List.<Supplier<Set<String>>>of(SipHashSet::new, SipHashSet::forAnyKey)) {
+        for (Supplier<Set<String>> factory :
+                List.<Supplier<Set<String>>>of(SipHashSet::new, () -> new SipHashSet<>(Funnel.standard()))) {
             assertPasses(setSuite(state, factory)
                     .withFeatures(
                             CollectionFeature.ALLOWS_NULL_VALUES,

@@ -2,6 +2,7 @@ package dev.siphash.collect;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.siphash.Funnel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -115,7 +116,8 @@ class DifferentialTest {
         int turned = 0;
         for (long seed = 0; seed < 6; seed++) {
             History expected = new History(new LinkedHashMap<>(), keys, seed);
-            History actual = new History(seed % 2 == 0 ? new SipHashMap<>() : SipHashMap.forAnyKey(), keys, seed);
+            History actual =
+                    new History(seed % 2 == 0 ? new SipHashMap<>() : new SipHashMap<>(Funnel.standard()), keys, seed);
             for (int step = 0; step < 2000; step++) {
                 boolean filling = step / 400 % 2 == 0;
                 assertEquals(expected.step(filling), actual.step(filling), "seed " + seed + ", step " + step);

@@ -22,14 +22,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Classes from the JDK and Jackson that the standard funnel does not know. Generated ones are in .ci/keys. */
 class LibraryKeysTest {
-    private static final List<String> COLLIDING = Tables.collidingStrings(400);
+    private static final List<String> COLLIDING = Tables.collidingStrings(1100);
 
     /** Each makes a new key on every call, and all its keys have one hash code. */
     static List<Named<IntFunction<Object>>> floods() {
         var nodes3 = tools.jackson.databind.node.JsonNodeFactory.instance;
         return List.of(
-                Named.of("Date", LibraryKeysTest::collidingDate),
-                Named.of("File", i -> new File(COLLIDING.get(i))),
+                Named.of("Dates in lists", i -> List.of(collidingDate(i))),
+                Named.of("Files in lists", i -> List.of(new File(COLLIDING.get(i)))),
                 Named.of("Jackson 2's text", i -> JsonNodeFactory.instance.textNode(COLLIDING.get(i))),
                 Named.of(
                         "Jackson 2's object",
@@ -66,10 +66,12 @@ class LibraryKeysTest {
                                     .mapToObj(key)
                                     .forEach(keys::add))
                     .getMessage();
-            assertTrue(message.contains(key.apply(0).getClass().getSimpleName()), message);
-            assertEquals(256, keys.size());
-            assertTrue(IntStream.range(0, 256).mapToObj(key).allMatch(keys::contains));
-            assertFalse(keys.contains(key.apply(256)));
+            assertTrue(
+                    message.contains(key.apply(0).getClass().getSimpleName()) && message.contains("addFields"),
+                    message);
+            assertEquals(1024, keys.size());
+            assertTrue(IntStream.range(0, 1024).mapToObj(key).allMatch(keys::contains));
+            assertFalse(keys.contains(key.apply(1024)));
         }
     }
 
@@ -90,9 +92,9 @@ class LibraryKeysTest {
                 .build();
         for (Set<Object> keys : tables(funnel)) {
             for (int i = 0; i < COLLIDING.size(); i++) {
-                assertTrue(keys.add(collidingDate(i)) && keys.add(new File(COLLIDING.get(i))));
+                assertTrue(keys.add(List.of(collidingDate(i))) && keys.add(List.of(new File(COLLIDING.get(i)))));
             }
-            assertTrue(keys.contains(collidingDate(7)) && keys.contains(new File(COLLIDING.get(7) + "/")));
+            assertTrue(keys.containsAll(List.of(List.of(collidingDate(7)), List.of(new File(COLLIDING.get(7) + "/")))));
         }
     }
 

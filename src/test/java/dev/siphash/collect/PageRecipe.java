@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.siphash.Funnel;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -18,18 +17,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
 
-/** The code under a heading of the docs, compiled, so that a test uses what a reader would copy. */
+/** The code under a heading of docs/recipes.md, compiled, so that a test uses what a reader would copy. */
 final class PageRecipe {
     private final Method method;
 
     /** Compiles the heading's first snippet into a new folder under the given one. It returns the given expression. */
-    PageRecipe(Path parent, String page, String heading, String result)
-            throws IOException, ReflectiveOperationException {
+    PageRecipe(Path parent, String heading, String result) throws IOException, ReflectiveOperationException {
         Matcher snippet = Pattern.compile("(?s)\n## " + Pattern.quote(heading) + "\n.*?```java\n(.*?)```")
-                .matcher(Files.readString(Path.of("docs", page)));
+                .matcher(Files.readString(Path.of("docs", "recipes.md")));
         assertTrue(snippet.find(), heading);
         Map<Boolean, String> byIsImport = snippet.group(1)
-                .replace("Funnel.standard()", "funnel")
                 .lines()
                 .collect(Collectors.partitioningBy(line -> line.startsWith("import "), Collectors.joining("\n")));
         Path folder = Files.createTempDirectory(parent, "recipe");
@@ -37,7 +34,7 @@ final class PageRecipe {
                 folder.resolve("Recipe.java"), """
                 import dev.siphash.*; import dev.siphash.collect.*; import java.util.*;
                 %s
-                public class Recipe { public static Object run(Funnel<Object> funnel) throws Exception {
+                public class Recipe { public static Object run() throws Exception {
                 %s
                 return %s; }}
                 """.formatted(byIsImport.get(true), byIsImport.get(false), result));
@@ -48,18 +45,13 @@ final class PageRecipe {
         assertEquals(0, status, errors.toString(UTF_8));
         method = new URLClassLoader(new URL[] {folder.toUri().toURL()})
                 .loadClass("Recipe")
-                .getMethod("run", Funnel.class);
+                .getMethod("run");
     }
 
-    <T> T run() {
-        return run(Funnel.standard());
-    }
-
-    /** Runs the recipe with this funnel where the page has the standard one. */
     @SuppressWarnings("unchecked")
-    <T> T run(Funnel<Object> funnel) {
+    <T> T run() {
         try {
-            return (T) method.invoke(null, funnel);
+            return (T) method.invoke(null);
         } catch (ReflectiveOperationException e) {
             throw new AssertionError(e);
         }

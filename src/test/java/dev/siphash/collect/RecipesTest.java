@@ -11,26 +11,21 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.protobuf.ByteString;
 import dev.siphash.Funnel;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The recipes of docs/recipes.md, each under a flood. */
 class RecipesTest {
-    private static final int COUNT = 500;
+    private static final int COUNT = 1100;
     private static final Funnel<Object> KEYS =
             Funnel.builder().addFields(Key.class, key -> key.id).build();
 
@@ -120,15 +115,15 @@ class RecipesTest {
     }
 
     @Test
-    void collectorsThatAreGivenForAnyKeyRefuseAFloodOfAnUnknownClass() {
+    void collectorsThatAreGivenNoFunnelRefuseAFloodOfAnUnknownClass() {
         List<Function<Stream<Key>, Collection<?>>> collectors = List.of(
-                keys -> keys.collect(Collectors.toCollection(SipHashSet::forAnyKey)),
-                keys -> keys.collect(Collectors.toMap(key -> key, key -> 1, Integer::sum, SipHashMap::forAnyKey))
+                keys -> keys.collect(Collectors.toCollection(SipHashSet::new)),
+                keys -> keys.collect(Collectors.toMap(key -> key, key -> 1, Integer::sum, SipHashMap::new))
                         .keySet(),
-                keys -> keys.collect(Collectors.groupingBy(key -> key, SipHashMap::forAnyKey, Collectors.counting()))
+                keys -> keys.collect(Collectors.groupingBy(key -> key, SipHashMap::new, Collectors.counting()))
                         .keySet(),
                 keys -> keys.collect(Collectors.groupingByConcurrent(
-                                key -> key, ConcurrentSipHashMap::forAnyKey, Collectors.counting()))
+                                key -> key, ConcurrentSipHashMap::new, Collectors.counting()))
                         .keySet());
         for (var collector : collectors) {
             assertEquals(100, collector.apply(flood().limit(100)).size());
@@ -146,28 +141,6 @@ class RecipesTest {
         names.add("Host");
         assertTrue(new SipHashSet<>(names).contains("HOST"));
         assertFalse(new SipHashSet<>(Collections.unmodifiableSet(names)).contains("HOST"));
-    }
-
-    @Test
-    void theLruRecipeEvictsAsAnAccessOrderedLinkedHashMapDoes(@TempDir Path folder) throws Exception {
-        BiFunction<String, Function<String, Integer>, Integer> cache = new PageRecipe(
-                        folder,
-                        "recipes.md",
-                        "A bounded LRU cache",
-                        "(java.util.function.BiFunction<String, Function<String, Integer>, Integer>)"
-                                + " new LruCache<String, Integer>(100)::get")
-                .run();
-        Map<String, Integer> model = new LinkedHashMap<>(16, 0.75f, true);
-        List<String> keys = Tables.collidingStrings(200);
-        Random random = new Random(1);
-        for (int step = 0; step < 5000; step++) {
-            Integer loadedAt = step;
-            String key = keys.get(random.nextInt(keys.size()));
-            assertEquals(model.computeIfAbsent(key, unused -> loadedAt), cache.apply(key, unused -> loadedAt));
-            if (model.size() > 100) {
-                model.remove(model.keySet().iterator().next());
-            }
-        }
     }
 
     @Test
@@ -195,7 +168,7 @@ class RecipesTest {
                 assertTrue(seen.add(rope) && seen.contains(ByteString.copyFrom(rope.toByteArray())));
             }
         });
-        assertEquals(256, seen.size());
+        assertEquals(1024, seen.size());
     }
 
     @Test

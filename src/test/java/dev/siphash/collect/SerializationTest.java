@@ -1,6 +1,8 @@
 package dev.siphash.collect;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -28,6 +30,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -313,16 +316,39 @@ class SerializationTest {
 
     @ParameterizedTest
     @EnumSource
-    void aFloodIsHarmlessOrRefused(Kind kind) throws Exception {
+    void aFloodOfStringsIsHarmlessWhateverTheFunnel(Kind kind) throws Exception {
         List<String> texts = Tables.collidingStrings(3000);
         List<String> flood = texts.stream().map(SerializationTest::string).toList();
         assertEquals(kind.of(Funnel.standard(), texts), Streams.read(kind.stream("00", 3000, flood)));
         String blind = ownFunnel(Funnels.BLIND);
-        assertEquals(
-                256,
-                keys(Streams.read(kind.stream(blind, 256, flood.subList(0, 256))))
-                        .size());
-        assertRefused("more than 256 keys in one bucket", kind.stream(blind, 257, flood.subList(0, 257)));
+        assertEquals(kind.of(Funnel.standard(), texts), Streams.read(kind.stream(blind, 3000, flood)));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whateverAStrictTableTakesReadsBack(Kind kind) throws Exception {
+        List<Opaque> keys =
+                IntStream.range(0, 1100).mapToObj(i -> new Opaque(0, i)).toList();
+        assertTrue(keys(Streams.copy(kind.of(Funnels.BLIND, keys))).containsAll(keys));
+    }
+
+    @Test
+    void accessOrderAndTheClassesThatIgnoreCaseAreStoredSo() throws Exception {
+        Map<String, String> recent = new SipHashMap<>(0, 1, true);
+        recent.put("Key", "v");
+        assertArrayEquals(Kind.MAP.stream("13", 1, List.of(string("Key"))), Streams.write(recent));
+        assertRefused("no funnel", Kind.SET.stream("13", 0, List.of()));
+        Map.of(
+                        Kind.MAP, SipHashMap.ignoringAsciiCase(),
+                        Kind.SET, SipHashSet.ignoringAsciiCase(),
+                        Kind.CONCURRENT_MAP, ConcurrentSipHashMap.ignoringAsciiCase())
+                .forEach((kind, table) -> {
+                    String subclass = utf(kind.className + "$IgnoringAsciiCase") + "0000000000000001" + "02" + "0000";
+                    assertEquals(
+                            HEX.formatHex(kind.stream("01", 0, List.of()))
+                                    .replaceFirst("7372", "7372" + subclass + "7872"),
+                            HEX.formatHex(assertDoesNotThrow(() -> Streams.write(table))));
+                });
     }
 
     @Test

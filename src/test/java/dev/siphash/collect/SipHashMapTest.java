@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.siphash.Funnel;
 import dev.siphash.testing.Parallel;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
@@ -217,9 +218,11 @@ class SipHashMapTest {
 
     @Test
     void aClearedMapDoesNotHoldItsKeysClass() throws Exception {
-        fill(0, 1);
-        map.clear();
-        assertFalse(Tables.fields(map).contains(Integer.class));
+        Map<Integer, Integer> strict = new SipHashMap<>(Funnel.standard());
+        strict.put(1, 1);
+        assertTrue(Tables.fields(strict).contains(Integer.class));
+        strict.clear();
+        assertFalse(Tables.fields(strict).contains(Integer.class));
     }
 
     @Test

@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
 
 /** Java serialization, to and from bytes. */
 final class Streams {
@@ -20,7 +21,13 @@ final class Streams {
 
     @SuppressWarnings("unchecked")
     static <T> T read(byte[] bytes) throws IOException, ClassNotFoundException {
-        return (T) new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject();
+        ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes)) {
+            @Override
+            protected Class<?> resolveClass(ObjectStreamClass type) throws IOException, ClassNotFoundException {
+                return type.getName().equals("Basket") ? Baskets.type() : super.resolveClass(type);
+            }
+        };
+        return (T) in.readObject();
     }
 
     static <T> T copy(T graph) throws IOException, ClassNotFoundException {

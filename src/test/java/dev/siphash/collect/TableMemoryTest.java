@@ -151,7 +151,7 @@ class TableMemoryTest {
     @MethodSource("unsupportedKeys")
     void aMissOnAnUnsupportedKeyMakesNoException(Object key) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Set<Object> concurrent = ConcurrentSipHashMap.newKeySet();
+        Set<Object> concurrent = ConcurrentSipHashMap.newKeySet(Funnel.standard());
         concurrent.add(List.of(1));
         Set<String> names = SipHashSet.ignoringAsciiCase();
         names.add("Host");
@@ -159,7 +159,9 @@ class TableMemoryTest {
                 Funnel.builder().addFields(Thread.class, Thread::getName).build());
         built.add("a");
         Set<?> flooded = new SipHashSet<>(Tables.collidingStrings(20));
-        for (Set<?> set : List.of(new SipHashSet<>(List.of("a")), flooded, concurrent, names, built)) {
+        Set<Object> strict = new SipHashSet<>(Funnel.standard());
+        strict.add(List.of(1));
+        for (Set<?> set : List.of(strict, flooded, concurrent, names, built)) {
             IntStream.range(0, 300).forEach(i -> assertFalse(set.contains(key)));
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < 1000; i++) {

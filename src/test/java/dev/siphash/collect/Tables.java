@@ -42,7 +42,24 @@ public final class Tables {
     }
 
     public static boolean isKeyed(Object collection) {
-        return of(collection).isKeyed();
+        return of(collection).has(Placement.KEYED);
+    }
+
+    /** An empty map that has been flooded. */
+    static Map<Object, Object> keyedMap() {
+        Map<Object, Object> map = new SipHashMap<>();
+        collidingStrings(LIMIT + 1).forEach(key -> map.put(key, key));
+        map.clear();
+        return map;
+    }
+
+    static boolean hasListings(Map<?, ?> map) {
+        Object directory = map instanceof ConcurrentSipHashMap<?, ?> concurrent
+                ? field(ConcurrentPlacement.class, concurrent.placement, "directory")
+                : field(Placement.class, of(map), "directory");
+        return directory != null
+                && field(Directory.class, directory, "groups") instanceof Map<?, ?> groups
+                && !groups.isEmpty();
     }
 
     /** How many entries the unluckiest operation would examine. Follows the links without the table's help. */
@@ -115,10 +132,14 @@ public final class Tables {
     }
 
     private static Object field(Object collection, String name) {
+        return field(OrderedTable.class, of(collection), name);
+    }
+
+    private static Object field(Class<?> type, Object owner, String name) {
         try {
-            Field field = OrderedTable.class.getDeclaredField(name);
+            Field field = type.getDeclaredField(name);
             field.setAccessible(true);
-            return field.get(of(collection));
+            return field.get(owner);
         } catch (ReflectiveOperationException e) {
             throw new AssertionError(e);
         }

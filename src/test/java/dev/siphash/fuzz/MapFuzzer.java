@@ -3,9 +3,12 @@ package dev.siphash.fuzz;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.siphash.Funnel;
 import dev.siphash.collect.Opaque;
 import dev.siphash.collect.SipHashMap;
 import dev.siphash.collect.Tables;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +28,10 @@ public final class MapFuzzer {
         // The shift decides at what size keys collide, and so whether and when a quick table turns.
         int shift = 16 + script.below(14);
         Map<Object, Integer> actual = switch (policy) {
-            case 0, 1 -> new SipHashMap<>();
+            case 0, 1 -> new SipHashMap<>(Funnel.standard());
             case 2 -> new SipHashMap<>((key, sink) -> sink.putInt((Integer) key % classes));
             case 3 -> SipHashMap.forAnyKey(Opaque.BY_ID);
-            default -> SipHashMap.forAnyKey();
+            default -> new SipHashMap<>();
         };
         Map<Object, Integer> expected = new LinkedHashMap<>();
         for (int step = 0; script.hasMore(); step++) {
@@ -36,7 +39,11 @@ public final class MapFuzzer {
             Object key = id == 1 ? null : Tables.withQuickHash(id << shift | id);
             if (policy >= 3 && key != null) {
                 Opaque opaque = new Opaque(policy == 5 ? id % classes : key.hashCode(), id);
-                key = id % 4 == 3 ? List.of(opaque) : opaque;
+                key = switch (id % 4) {
+                    case 2 -> Collections.unmodifiableList(Arrays.asList(opaque)); // In doubt.
+                    case 3 -> List.of(opaque);
+                    default -> opaque;
+                };
             }
             Function<Map<Object, Integer>, Object> operation = operation(script.below(22), key, script.below(5));
             assertEquals(operation.apply(expected), operation.apply(actual));

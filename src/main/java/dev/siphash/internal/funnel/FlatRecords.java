@@ -29,27 +29,19 @@ public final class FlatRecords extends ClassValue<MethodHandle[]> {
     /** The answer for any other record. Equal records are all flat or all not. */
     public static final long NOT_FLAT = -1;
 
-    /** Takes the records that the standard funnel does. */
-    public static final FlatRecords STRICT = new FlatRecords(false);
-
-    /** Takes those that {@link AnyKeyFunnel} would hash by their components. */
-    public static final FlatRecords FOR_ANY_KEY = new FlatRecords(true);
-
     /** A longer string is quicker to copy into a buffer, which takes eight chars to the word. */
     static final int MAX_CHARS = 32;
 
     private static final MethodType GETS_TEXT = methodType(String.class, Object.class);
     private static final MethodType GETS_WORD = methodType(long.class, Object.class);
 
-    private final boolean checksEquals;
+    private static final FlatRecords GETTERS = new FlatRecords();
 
-    private FlatRecords(boolean checksEquals) {
-        this.checksEquals = checksEquals;
-    }
+    private FlatRecords() {}
 
     /** The first 32 bits of the tag, unsigned, or {@link #NOT_FLAT}. */
-    public long hash(long k0, long k1, Object record) {
-        MethodHandle[] getters = get(record.getClass());
+    public static long hash(long k0, long k1, Object record) {
+        MethodHandle[] getters = GETTERS.get(record.getClass());
         try {
             return getters.length == 0 ? NOT_FLAT : hash(k0, k1, record, getters);
         } catch (Throwable fromAnAccessor) {
@@ -65,7 +57,7 @@ public final class FlatRecords extends ClassValue<MethodHandle[]> {
         long m;
         for (MethodHandle getter : getters) {
             if (getter.type() == GETS_TEXT) {
-                String text = RecordReader.text(getter, record);
+                String text = (String) getter.invokeExact(record);
                 if (text == null || text.length() > MAX_CHARS) {
                     return NOT_FLAT;
                 }
@@ -82,7 +74,7 @@ public final class FlatRecords extends ClassValue<MethodHandle[]> {
                 }
                 m = lastChars(text) | ((long) text.length() << 48);
             } else {
-                m = RecordReader.word(getter, record);
+                m = (long) getter.invokeExact(record);
             }
             v3 ^= m;
             v0 += v1; v1 = rotateLeft(v1, 13) ^ v0; v0 = rotateLeft(v0, 32); v2 += v3; v3 = rotateLeft(v3, 16) ^ v2;
@@ -121,7 +113,7 @@ public final class FlatRecords extends ClassValue<MethodHandle[]> {
      */
     @Override
     protected MethodHandle[] computeValue(Class<?> type) {
-        if (!(RecordReader.plan(type) instanceof Object[] plan) || (checksEquals && !Equality.isByComponents(type))) {
+        if (Equality.of(type) != Equality.BY_CONTENTS || !(RecordReader.plan(type) instanceof Object[] plan)) {
             return new MethodHandle[0];
         }
         List<Field> components = RecordReader.components(type);

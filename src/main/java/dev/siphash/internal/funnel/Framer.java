@@ -37,9 +37,9 @@ public final class Framer extends Accumulator {
     /** Thread ids are positive. */
     private static final long NOBODY = 0;
 
-    /** Set while a key of a table for any key is being put. */
+    /** Set while a table's key is being put. */
     @Nullable
-    AnyKeyFunnel anyKey;
+    KeyFunnel table;
 
     private final Sink sink;
 

@@ -88,6 +88,7 @@ enum Kind {
     static final int RECORD = 0x1e;
     static final int REGISTERED = 0x1f;
     static final int ARRAY = 0x36;
+    static final int OPAQUE = 0x7e;
     static final int UNSUPPORTED = 0x7f;
 
     private static final Kind[] ALL = values();
@@ -130,6 +131,9 @@ enum Kind {
 
     /** Whether the standard funnel takes this kind, and anyone can implement or extend it. */
     boolean isOpenToAnyEquals() {
-        return (type.isInterface() && this != PATH) || this == BIG_INTEGER || this == BIG_DECIMAL || this == BIT_SET;
+        return switch (this) {
+            case LIST, INDEXED_LIST, ENTRY, SET, MAP, BIG_INTEGER, BIG_DECIMAL, BIT_SET -> true;
+            default -> false;
+        };
     }
 }

@@ -38,7 +38,7 @@ public final class QuickKeys extends ClassValue<Boolean> {
         if (earlier != null) {
             return earlier;
         }
-        if (RecordReader.plan(type) instanceof String) {
+        if (Equality.of(type) != Equality.BY_CONTENTS) {
             return NOT_QUICK;
         }
         int deepest = 0;

@@ -11,7 +11,6 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the components of records, without boxing.
@@ -71,15 +70,6 @@ final class RecordReader extends ClassValue<Object> {
             throw unchecked(e);
         }
         out.end();
-    }
-
-    /** Getters are called only in this class, because released ProGuard rules excuse such calls by its name. */
-    static @Nullable String text(MethodHandle getter, Object record) throws Throwable {
-        return (String) getter.invokeExact(record);
-    }
-
-    static long word(MethodHandle getter, Object record) throws Throwable {
-        return (long) getter.invokeExact(record);
     }
 
     /** What to throw for what a getter threw. */

@@ -1,5 +1,7 @@
 package dev.siphash.internal.funnel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.siphash.Funnel;
 import dev.siphash.Sink;
 import java.io.InvalidObjectException;
@@ -20,12 +22,9 @@ import org.jspecify.annotations.Nullable;
  * delimits itself, so the parts of a nested value need nothing between them.
  */
 public final class StandardFunnel implements Funnel<@Nullable Object>, Serializable {
-    public static final StandardFunnel INSTANCE = new StandardFunnel(null, false);
+    public static final StandardFunnel INSTANCE = new StandardFunnel(null);
 
     private static final long serialVersionUID = 1;
-
-    /** The twin that puts a marker where this one refuses a type. It is its own twin. */
-    final transient StandardFunnel lenient;
 
     private final transient @Nullable Registry registry;
 
@@ -36,14 +35,13 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
         }
     };
 
-    private StandardFunnel(@Nullable Registry registry, boolean isLenient) {
+    private StandardFunnel(@Nullable Registry registry) {
         this.registry = registry;
-        this.lenient = isLenient ? this : new StandardFunnel(registry, true);
     }
 
     /** The standard funnel, but for classes that each have a {@link Funnel}, or an array of {@link Function}s. */
     public static StandardFunnel with(Map<Class<?>, Object> descriptions) {
-        return new StandardFunnel(new Registry(descriptions), false);
+        return new StandardFunnel(new Registry(descriptions));
     }
 
     @Override
@@ -110,24 +108,23 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
 
     private void putRecord(Object record, Framer out) {
         Object plan = RecordReader.plan(record.getClass());
-        if (out.anyKey != null && !Equality.isByComponents(record.getClass())) {
-            plan = RecordReader.UNKNOWN_EQUALITY;
-        }
-        if (plan instanceof Object[] getters) {
+        boolean isSure = out.table == null || Equality.of(record.getClass()) == Equality.BY_CONTENTS;
+        if (isSure && plan instanceof Object[] getters) {
             RecordReader.put(record, getters, this, out);
             return;
         }
         Kind kind = Kind.of(record.getClass());
-        if (kind != Kind.UNKNOWN && plan.equals(RecordReader.UNKNOWN_EQUALITY)) {
+        if (kind.isOpenToAnyEquals() && (plan instanceof Object[] || plan.equals(RecordReader.UNKNOWN_EQUALITY))) {
             putOther(kind, record, out); // It has the equality of the List or other interface that it implements.
-        } else {
+        } else if (!(plan instanceof Object[] getters)) {
             refuse(record, (String) plan, true, out);
+        } else if (!requireNonNull(out.table).putIfOpaque(kind, record, out)) {
+            RecordReader.put(record, getters, this, out);
         }
     }
 
     private void putOther(Kind kind, Object value, Framer out) {
-        if (out.anyKey != null && AnyKeyFunnel.isOpaque(kind, value)) {
-            out.anyKey.putOpaque(value, out);
+        if (out.table != null && kind.isOpenToAnyEquals() && out.table.putIfOpaque(kind, value, out)) {
             return;
         }
         switch (kind) {
@@ -195,12 +192,8 @@ public final class StandardFunnel implements Funnel<@Nullable Object>, Serializa
         return group;
     }
 
-    private void refuse(Object value, String reason, boolean aFunnelWouldHelp, Framer out) {
-        if (out.anyKey != null) {
-            out.anyKey.putOpaque(value, out);
-        } else if (lenient == this) {
-            out.mark(Kind.UNSUPPORTED);
-        } else {
+    private static void refuse(Object value, String reason, boolean aFunnelWouldHelp, Framer out) {
+        if (out.table == null || !out.table.putUnknown(value, out)) {
             String advice = aFunnelWouldHelp
                     ? ". Pass a Funnel that puts the fields that its equals compares, such as one from"
                             + " Funnel.builder().addFields"

@@ -1,6 +1,8 @@
 package dev.siphash.internal.funnel;
 
-import dev.siphash.SipHashKey;
+import dev.siphash.internal.buffer.Text;
+import dev.siphash.internal.sip.SipKernel;
+import dev.siphash.internal.sip.SipKernels;
 
 /** A number that stands for the name of a class, and is quicker to hash than the name. */
 final class TypeIds extends ClassValue<Long> {
@@ -14,6 +16,7 @@ final class TypeIds extends ClassValue<Long> {
 
     @Override
     protected Long computeValue(Class<?> type) {
-        return SipHashKey.of(0, 0).hashUtf8(type.getName()); // No secret is needed: attackers do not name classes.
+        long[] noSecret = SipKernel.initialState(0, 0, false); // Attackers do not name classes.
+        return Text.hashUtf8(SipKernels.of(2, 4, false), noSecret, type.getName());
     }
 }

@@ -11,7 +11,7 @@ public final class UnsupportedValueException extends IllegalArgumentException {
         isAboutAType = false;
     }
 
-    UnsupportedValueException(Class<?> type, String reason) {
+    public UnsupportedValueException(Class<?> type, String reason) {
         super("Cannot hash " + type.getTypeName() + ": " + reason);
         isAboutAType = true;
     }

@@ -1,10 +1,7 @@
 package dev.siphash.internal.funnel;
 
-import static dev.siphash.internal.funnel.FlatRecords.FOR_ANY_KEY;
 import static dev.siphash.internal.funnel.FlatRecords.NOT_FLAT;
-import static dev.siphash.internal.funnel.FlatRecords.STRICT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.testing.Allocation;
@@ -34,7 +31,7 @@ class FlatRecordsTest {
     private record Account(String name, long id) {}
 
     private static long hash(Object record) {
-        return STRICT.hash(K0, K1, record);
+        return FlatRecords.hash(K0, K1, record);
     }
 
     private static void assertWords(String hex, Object record) {
@@ -42,7 +39,6 @@ class FlatRecordsTest {
         byte[] message = Model.join(Keys.hex(hex), type, Keys.hex("ffffff"));
         long expected = Model.firstWord(Model.sipHash(Keys.counting(0, 16), 1, 3, 64, message)) & 0xffffffffL;
         assertEquals(expected, hash(record), hex);
-        assertEquals(expected, FOR_ANY_KEY.hash(K0, K1, record), hex);
     }
 
     @Test
@@ -95,7 +91,7 @@ class FlatRecordsTest {
 
     /** Under two secrets, so that none collide by chance. */
     private static long wideHash(Object record) {
-        return hash(record) << 32 | STRICT.hash(K1, K0, record);
+        return hash(record) << 32 | FlatRecords.hash(K1, K0, record);
     }
 
     @Test
@@ -122,12 +118,11 @@ class FlatRecordsTest {
                 new Pair("a", null),
                 new Pair("a", "b".repeat(FlatRecords.MAX_CHARS + 1)))) {
             assertEquals(NOT_FLAT, hash(record), record::toString);
-            assertEquals(NOT_FLAT, FOR_ANY_KEY.hash(K0, K1, record), record::toString);
         }
     }
 
     @Test
-    void aTableForAnyKeyDoesNotTrustAnEqualsForBeingFinal() {
+    void anEqualsIsNotTrustedForBeingFinal() {
         record Sly(String text) {
             @Override
             public final boolean equals(Object other) {
@@ -139,8 +134,7 @@ class FlatRecordsTest {
                 return text.length();
             }
         }
-        assertNotEquals(NOT_FLAT, hash(new Sly("a")));
-        assertEquals(NOT_FLAT, FOR_ANY_KEY.hash(K0, K1, new Sly("a")));
+        assertEquals(NOT_FLAT, hash(new Sly("a")));
     }
 
     @Test

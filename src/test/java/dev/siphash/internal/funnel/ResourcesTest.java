@@ -84,20 +84,19 @@ class ResourcesTest {
         Object key = keyType.getMethod("of", long.class, long.class).invoke(null, 1, 2);
         var hash = keyType.getMethod("hash", Object.class, funnelType);
         var isQuick = library.loadClass(QuickKeys.class.getName()).getMethod("isQuick", Class.class);
-        var lenient = library.loadClass(Lookups.class.getName()).getMethod("lenient", funnelType);
+        Class<?> unknown = library.loadClass(KeyFunnel.Unknown.class.getName());
+        var lenient = library.loadClass(KeyFunnel.class.getName()).getConstructor(funnelType, unknown);
+        Object absent = unknown.getField("ABSENT").get(null);
         Object standard = funnelType.getMethod("standard").invoke(null);
         Object builder = funnelType.getMethod("builder").invoke(null);
-        builder.getClass()
-                .getMethod("add", Class.class, funnelType)
-                .invoke(builder, Character.class, lenient.invoke(null, standard));
-        Object built =
-                lenient.invoke(null, builder.getClass().getMethod("build").invoke(builder));
+        builder.getClass().getMethod("add", Class.class, funnelType).invoke(builder, Character.class, standard);
+        Object built = lenient.newInstance(builder.getClass().getMethod("build").invoke(builder), absent);
         List<?> values = (List<?>) records.loadClass("Values").getMethod("all").invoke(null);
         Class<?> flatType = library.loadClass(FlatRecords.class.getName());
         var hashFlat = flatType.getMethod("hash", long.class, long.class, Object.class);
         for (int i = 0; i < 200; i++) {
             hash.invoke(key, values, built);
-            hashFlat.invoke(flatType.getField("FOR_ANY_KEY").get(null), 1, 2, values.get(0));
+            hashFlat.invoke(null, 1, 2, values.get(0));
         }
         for (Object value : values) {
             isQuick.invoke(null, value.getClass());
@@ -172,7 +171,7 @@ class ResourcesTest {
     @Test
     void flatValuesAndMissesAllocateNothing() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Funnel<Object> lenient = Lookups.lenient(Funnel.standard());
+        Funnel<Object> lenient = new KeyFunnel(Funnel.standard(), KeyFunnel.Unknown.ABSENT);
         Object[] values = {
             "text", new Booking("guest", 1000, 1L << 40, LocalDate.of(2027, 1, 1)), new ArrayList<>(), this
         };

@@ -1,7 +1,6 @@
 package dev.siphash.collect;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -9,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.caucho.hessian.io.Hessian2Input;
 import com.caucho.hessian.io.Hessian2Output;
 import com.esotericsoftware.kryo.Kryo;
-import com.esotericsoftware.kryo.SerializerFactory.CompatibleFieldSerializerFactory;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.thoughtworks.xstream.XStream;
@@ -17,19 +15,23 @@ import com.thoughtworks.xstream.XStreamException;
 import dev.siphash.Funnel;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.fory.Fory;
+import org.apache.fory.logging.LoggerFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -37,8 +39,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The recipes of docs/serializers.md, and what the libraries do without them. */
-class SerializerRecipesTest {
+/** What Kryo, Hessian, Fory and XStream keep of a table. */
+class SerializersTest {
     private static final Funnel<Object> IDS =
             Funnel.builder().addFields(Id.class, new NumberOfId()).build();
 
@@ -78,29 +80,18 @@ class SerializerRecipesTest {
         }
     }
 
-    /** Not serializable. */
-    static final class Holder {
+    /** Its hash code is its identity, so no copy of it has the same. */
+    static final class Holder implements Serializable {
+        private static final long serialVersionUID = 1;
+
         Object first;
         Object second;
     }
 
     @BeforeAll
     static void compileTheRecipes(@TempDir Path folder) throws Exception {
-        kryoRecipe = new PageRecipe(folder, "serializers.md", "Kryo", "kryo");
-        xstreamRecipe = new PageRecipe(folder, "serializers.md", "XStream", "xstream");
-    }
-
-    private static Kryo kryo(boolean chunked) {
-        Kryo kryo = kryoRecipe.run();
-        if (chunked) {
-            var fields = new CompatibleFieldSerializerFactory();
-            fields.getConfig().setChunkedEncoding(true);
-            kryo.setDefaultSerializer(fields);
-        }
-        kryo.setReferences(true);
-        kryo.register(Id.class);
-        kryo.register(Holder.class);
-        return kryo;
+        kryoRecipe = new PageRecipe(folder, "Kryo, Hessian and Fory", "kryo");
+        xstreamRecipe = new PageRecipe(folder, "XStream", "xstream");
     }
 
     private static UnaryOperator<Object> through(Kryo writer, Kryo reader) {
@@ -123,21 +114,34 @@ class SerializerRecipesTest {
         }
     }
 
-    static List<Named<UnaryOperator<Object>>> recipes() {
+    /** These read a table's own serialized form or fields, and so carry a funnel too. */
+    static List<Named<UnaryOperator<Object>>> carriers() {
         XStream xstream = xstreamRecipe.run();
         xstream.allowTypes(new Class<?>[] {Id.class, Holder.class, NumberOfId.class});
+        LoggerFactory.disableLogging();
+        Fory fory = Fory.builder()
+                .withXlang(false)
+                .withCodegen(false)
+                .requireClassRegistration(false)
+                .withRefTracking(true)
+                .withRefCopy(true)
+                .build();
         return List.of(
-                Named.of("Kryo", through(kryo(false), kryo(false))),
-                Named.of("Kryo with chunked fields", through(kryo(true), kryo(true))),
-                Named.of("Kryo's copy", kryo(false)::copy),
-                Named.of("XStream", value -> xstream.fromXML(xstream.toXML(value))));
+                Named.of("Fory", value -> fory.deserialize(fory.serialize(value))),
+                Named.of("Fory's copy", fory::copy),
+                Named.of("XStream with its recipe", value -> xstream.fromXML(xstream.toXML(value))));
     }
 
-    static List<Named<UnaryOperator<Object>>> rebuilders() {
+    static Stream<Named<UnaryOperator<Object>>> all() {
         Kryo kryo = new Kryo();
         kryo.setRegistrationRequired(false);
-        return List.of(
-                Named.of("Kryo", through(kryo, kryo)), Named.of("Hessian", SerializerRecipesTest::throughHessian));
+        kryo.setReferences(true);
+        return Stream.concat(
+                carriers().stream(),
+                Stream.of(
+                        Named.of("Kryo", through(kryo, kryo)),
+                        Named.of("Kryo's copy", kryo::copy),
+                        Named.of("Hessian", SerializersTest::throughHessian)));
     }
 
     private static Collection<?> keys(Object table) {
@@ -164,7 +168,7 @@ class SerializerRecipesTest {
         return List.of(
                 SipHashMap.ignoringAsciiCase(),
                 SipHashSet.ignoringAsciiCase(),
-                new ConcurrentSipHashMap<>(SipHashMap.ignoringAsciiCase()));
+                ConcurrentSipHashMap.ignoringAsciiCase());
     }
 
     private static List<Object> forAnyKey(Funnel<Object> funnel) {
@@ -189,7 +193,7 @@ class SerializerRecipesTest {
     }
 
     @ParameterizedTest
-    @MethodSource("recipes")
+    @MethodSource("all")
     void ignoringCaseIsKeptEvenByAnEmptyTable(UnaryOperator<Object> trip) {
         for (Object table : ignoringCase()) {
             assertTrue(keys(with(copy(trip, table), "Host")).contains("HOST"));
@@ -198,30 +202,36 @@ class SerializerRecipesTest {
     }
 
     @ParameterizedTest
-    @MethodSource("recipes")
-    void forAnyKeyIsKeptWithItsLimit(UnaryOperator<Object> trip) {
-        for (Object table : forAnyKey(Funnel.standard())) {
-            Object copy = with(copy(trip, with(table, ids(100))), new Object());
-            assertThrows(TooManyCollisionsException.class, () -> with(copy, ids(400)));
+    @MethodSource("all")
+    void aDefaultTableStillTakesAnyKeyUpToItsLimit(UnaryOperator<Object> trip) {
+        for (Object table : List.of(
+                new SipHashMap<>(),
+                new SipHashSet<>(),
+                new ConcurrentSipHashMap<>(),
+                ConcurrentSipHashMap.newKeySet())) {
+            Object copy = with(copy(trip, with(with(table, new Date(1)), ids(100))), new Object());
+            Collection<?> copied = keys(trip.apply(with(table, new Holder())));
+            assertTrue(copied.size() == 102 && copied.containsAll(List.copyOf(copied)));
+            assertThrows(TooManyCollisionsException.class, () -> with(copy, ids(1100)));
         }
     }
 
     @ParameterizedTest
-    @MethodSource("recipes")
+    @MethodSource("carriers")
     void aFunnelIsKept(UnaryOperator<Object> trip) {
         for (Object table : forAnyKey(IDS)) {
             assertEquals(
-                    401,
-                    keys(with(copy(trip, with(table, ids(400))), new Object())).size());
+                    1101,
+                    keys(with(copy(trip, with(table, ids(1100))), new Object())).size());
         }
         for (Object table : strict(IDS)) {
-            Object copy = copy(trip, with(table, ids(400)));
+            Object copy = copy(trip, with(table, ids(1100)));
             assertThrows(IllegalArgumentException.class, () -> with(copy, new Object()));
         }
     }
 
     @ParameterizedTest
-    @MethodSource("recipes")
+    @MethodSource("carriers")
     void aStandardTableStaysStrict(UnaryOperator<Object> trip) {
         for (Object table : strict(Funnel.standard())) {
             Object copy = copy(trip, with(table, "a", 1L));
@@ -230,8 +240,8 @@ class SerializerRecipesTest {
     }
 
     @ParameterizedTest
-    @MethodSource("recipes")
-    void orderNullsAndCyclesSurviveAndContentsNeedNotBeSerializable(UnaryOperator<Object> trip) {
+    @MethodSource("all")
+    void orderNullsAndCyclesSurvive(UnaryOperator<Object> trip) {
         Holder holder = new Holder();
         Map<Object, Object> map = with(SipHashMap.forAnyKey(), "b", null, "a");
         map.put("owner", holder);
@@ -245,19 +255,18 @@ class SerializerRecipesTest {
         assertTrue(keys(copy.second).contains(copy));
     }
 
-    @ParameterizedTest
-    @MethodSource("rebuilders")
-    void rebuildingFromEntriesSilentlyMindsCase(UnaryOperator<Object> trip) {
-        for (Object table : ignoringCase()) {
-            assertFalse(keys(copy(trip, with(table, "Host"))).contains("HOST"));
-        }
-    }
-
     @Test
-    void hessianTurnsAConcurrentKeySetIntoAHashSet() {
-        assertEquals(
-                HashSet.class,
-                throughHessian(with(ConcurrentSipHashMap.newKeySet(), "a")).getClass());
+    void kryosRecipeGivesEachMapTheFunnel() {
+        Kryo kryo = kryoRecipe.run();
+        for (UnaryOperator<Object> trip : List.<UnaryOperator<Object>>of(through(kryo, kryo), kryo::copy)) {
+            Object copy = copy(trip, with(new SipHashMap<>(), "a"));
+            with(
+                    copy,
+                    Tables.collidingStrings(1100).stream()
+                            .map(name -> List.of(new File(name)))
+                            .toArray());
+            assertEquals(1101, keys(copy).size());
+        }
     }
 
     @Test

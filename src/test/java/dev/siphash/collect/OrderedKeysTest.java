@@ -1,0 +1,240 @@
+package dev.siphash.collect;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.siphash.testing.Parallel;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Colliding keys that HashMap can order. Counts calls of equals and compareTo, never time. */
+class OrderedKeysTest {
+    private long comparisons;
+
+    private class Ranked implements Comparable<Ranked> {
+        final int hashCode;
+        final int id;
+        int rank;
+
+        Ranked(int hashCode, int id, int rank) {
+            this.hashCode = hashCode;
+            this.id = id;
+            this.rank = rank;
+        }
+
+        @Override
+        public int compareTo(Ranked other) {
+            comparisons++;
+            return Integer.compare(rank, other.rank);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            comparisons++;
+            return other instanceof Ranked that && id == that.id;
+        }
+
+        @Override
+        public int hashCode() {
+            return hashCode;
+        }
+    }
+
+    /** Both in doubt and ordered. */
+    private final class Version extends ArrayList<Integer> implements Comparable<Version> {
+        Version(int number) {
+            super(List.of(number, -31 * number));
+        }
+
+        @Override
+        public int compareTo(Version other) {
+            comparisons++;
+            return get(0).compareTo(other.get(0));
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            comparisons++;
+            return super.equals(other);
+        }
+
+        @Override
+        public int hashCode() {
+            return super.hashCode();
+        }
+    }
+
+    static Stream<Supplier<Set<Object>>> sets() {
+        return Stream.of(
+                SipHashSet::new, () -> Collections.newSetFromMap(new SipHashMap<>()), ConcurrentSipHashMap::newKeySet);
+    }
+
+    private static Date date(long i) {
+        return new Date(i << 32 | i);
+    }
+
+    /** Returns the comparisons for each addition, lookup and removal. */
+    private long costOfEach(Set<Object> set, int count, IntFunction<Object> key) {
+        comparisons = 0;
+        IntStream.range(0, count).forEach(i -> assertTrue(set.add(key.apply(i))));
+        IntStream.range(0, count).forEach(i -> assertTrue(set.contains(key.apply(i))));
+        IntStream.range(0, count).forEach(i -> assertTrue(set.remove(key.apply(i))));
+        return comparisons / (3L * count);
+    }
+
+    @ParameterizedTest
+    @MethodSource("sets")
+    void theyCostALogarithm(Supplier<Set<Object>> sets) {
+        assertTrue(costOfEach(sets.get(), 300 * 300, i -> new Ranked(i / 300 ^ i % 300, i, i)) < 25);
+        assertTrue(costOfEach(sets.get(), 20_000, i -> new Ranked(0, i, i)) < 50);
+        assertTrue(costOfEach(sets.get(), 2000, Version::new) < 50);
+        List<String> names = Tables.collidingStrings(3000);
+        costOfEach(sets.get(), names.size(), i -> new File(names.get(i)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("sets")
+    void soDoTheyAmongKeysOfUnrelatedClasses(Supplier<Set<Object>> sets) {
+        Set<Object> set = sets.get();
+        set.add(new Opaque(0, 0));
+        IntStream.range(0, 2000).forEach(i -> set.addAll(List.of(date(i), new Ranked(0, i, i))));
+        comparisons = 0;
+        assertFalse(set.contains(new Ranked(0, -1, -1)) || set.contains(new Opaque(0, 1)));
+        assertTrue(comparisons < 50, comparisons + " comparisons");
+    }
+
+    @ParameterizedTest
+    @MethodSource("sets")
+    void anEqualKeyOfAnotherClassIsFound(Supplier<Set<Object>> sets) {
+        Set<Object> set = sets.get();
+        IntStream.range(0, 1500).forEach(i -> set.add(i % 100 == 99 ? new java.sql.Date(date(i).getTime()) : date(i)));
+        for (int i = 0; i < 1500; i += 33) {
+            assertFalse(set.add(date(i)) || set.add(new java.sql.Date(date(i).getTime())));
+        }
+        set.add(List.of(0, 0));
+        IntStream.range(1, 100).forEach(i -> set.add(new Version(i)));
+        assertTrue(set.contains(List.of(50, -1550)) && set.contains(new Version(0)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("sets")
+    void keysThatCompareAsZeroMayDifferUpToTheLimit(Supplier<Set<Object>> sets) {
+        Set<Object> set = sets.get();
+        IntStream.range(0, 1024).forEach(i -> assertTrue(set.add(new Ranked(0, i, 0))));
+        assertThrows(TooManyCollisionsException.class, () -> set.add(new Ranked(0, -1, 0)));
+        assertTrue(set.add(new Ranked(0, -1, 1)) && set.contains(new Ranked(0, 1023, 0)));
+        assertEquals(1025, set.size());
+    }
+
+    @ParameterizedTest
+    @MethodSource("sets")
+    void aKeyWhoseOrderHasChangedCanStillBeRemoved(Supplier<Set<Object>> sets) {
+        Set<Object> set = sets.get();
+        IntStream.range(0, 100).forEach(i -> set.add(new Ranked(0, i, i)));
+        set.forEach(key -> ((Ranked) key).rank *= -1);
+        set.removeIf(key -> true);
+        IntStream.range(0, 100).forEach(i -> assertTrue(set.add(new Ranked(0, i, i))));
+        IntStream.range(0, 100).forEach(i -> assertTrue(set.contains(new Ranked(0, i, i))));
+    }
+
+    @Test
+    void randomOperationsGiveHashMapsAnswers() {
+        for (Map<Object, Integer> actual : List.<Map<Object, Integer>>of(
+                new SipHashMap<>(), new SipHashMap<>(0, 1, true), new ConcurrentSipHashMap<>())) {
+            Map<Object, Integer> expected = new HashMap<>();
+            Random random = new Random(1);
+            for (int step = 0; step < 20_000; step++) {
+                int id = random.nextInt(400);
+                Object key = new Ranked(id % 3, id, id / 12);
+                if (random.nextInt(4) < (step / 2000 % 2 == 0 ? 3 : 1)) {
+                    assertEquals(expected.put(key, step), actual.put(key, step));
+                } else {
+                    assertEquals(expected.remove(key), actual.remove(key));
+                }
+            }
+            expected.forEach((key, value) -> assertEquals(value, actual.remove(key)));
+            assertFalse(Tables.hasListings(actual));
+        }
+    }
+
+    @Test
+    void racingThreadsAgreeOnWhereEachKeyIs() throws Exception {
+        Map<Object, Integer> map = new ConcurrentSipHashMap<>();
+        Parallel.runAll(IntStream.range(0, 4)
+                .<Callable<Void>>mapToObj(thread -> () -> {
+                    for (int i = 0; i < 6000; i++) {
+                        int id = i % 60;
+                        List<Integer> list = List.of(id, -31 * id);
+                        for (Object key : List.of(
+                                date(id),
+                                thread % 2 == 0 ? new OddKeys.Edge(id, id ^ 64) : new OddKeys.Edge(id ^ 64, id),
+                                thread % 2 == 0 ? list : Collections.unmodifiableList(new ArrayList<>(list)))) {
+                            map.merge(key, thread < 2 ? 1 : -1, (a, b) -> a + b == 0 ? null : a + b);
+                        }
+                    }
+                    return null;
+                })
+                .toList());
+        assertEquals(Map.of(), map);
+        assertFalse(Tables.hasListings(map));
+    }
+
+    @Test
+    void entitiesWithAConstantHashCodeMayGetTheirIdsLater() {
+        class Entity {
+            Integer id;
+
+            @Override
+            public boolean equals(Object other) {
+                return this == other || (other instanceof Entity that && id != null && id.equals(that.id));
+            }
+
+            @Override
+            public int hashCode() {
+                return 1;
+            }
+        }
+        sets().map(Supplier::get).forEach(set -> {
+            List<Entity> entities = Stream.generate(Entity::new).limit(1024).toList();
+            set.addAll(entities);
+            IntStream.range(0, 1024).forEach(i -> entities.get(i).id = i);
+            assertTrue(set.containsAll(entities));
+            String advice = assertThrows(TooManyCollisionsException.class, () -> set.add(new Entity()))
+                    .getMessage();
+            assertTrue(advice.matches(".*id that is assigned later, must not go into.*never change.*addFields.*"));
+        });
+    }
+
+    @Test
+    void aCompareToThatThrowsChangesNothing() {
+        for (Map<Object, Object> map : List.of(Tables.keyedMap(), new ConcurrentSipHashMap<>())) {
+            record Failing(Opaque part) implements Comparable<Failing> {
+                @Override
+                public int compareTo(Failing other) {
+                    throw new ArithmeticException();
+                }
+            }
+            IntStream.range(0, 11).forEach(i -> assertNull(map.put(new Failing(new Opaque(0, i)), i)));
+            assertThrows(ArithmeticException.class, () -> map.put(new Failing(new Opaque(0, 11)), 0));
+            assertEquals(11, map.size());
+        }
+    }
+}
