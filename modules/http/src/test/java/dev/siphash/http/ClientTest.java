@@ -1,0 +1,193 @@
+package dev.siphash.http;
+
+import static dev.siphash.http.Caller.assertHas;
+import static dev.siphash.http.Caller.assertReply;
+import static dev.siphash.http.Caller.assertUnverified;
+import static dev.siphash.http.network.Relay.UNCHANGED;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import dev.siphash.auth.RequestAuth;
+import dev.siphash.http.Container.Running;
+import dev.siphash.http.network.Relay;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.Authenticator;
+import java.net.CookieManager;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.SubmissionPublisher;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The wrapped client stands in for an ordinary one. */
+@Timeout(120)
+class ClientTest {
+    private static Running server;
+    private static Caller caller;
+    private static Caller follower;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws Exception {
+        server = Container.TOMCAT.serve(folder, Caller.filter(Caller.OPTIONS)::addTo);
+        caller = new Caller(server.uri());
+        follower = wrap(HttpClient.newBuilder().followRedirects(HttpClient.Redirect.ALWAYS));
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        server.close();
+    }
+
+    private static Caller wrap(HttpClient.Builder http) {
+        return new Caller(SignedHttpClient.wrap(http.build(), RequestAuth.of(Caller.RING)), server.uri());
+    }
+
+    private static HttpRequest echo(BodyPublisher body) {
+        return caller.request("/echo").POST(body).build();
+    }
+
+    private static <T> T echoed(String body, BodyHandler<T> handler) throws Exception {
+        return caller.http().send(echo(BodyPublishers.ofString(body)), handler).body();
+    }
+
+    private static Throwable failureOf(CompletableFuture<?> call) {
+        return assertThrows(CompletionException.class, call::join).getCause();
+    }
+
+    @Test
+    void everyKindOfHandlerGetsTheBody(@TempDir Path folder) throws Exception {
+        String body = "a\nb".repeat(30_000);
+        assertEquals(body, new String(echoed(body, BodyHandlers.ofInputStream()).readAllBytes(), UTF_8));
+        assertEquals(body, Files.readString(echoed(body, BodyHandlers.ofFile(folder.resolve("reply")))));
+        assertEquals(List.of("a", "b"), echoed("a\nb", BodyHandlers.ofLines()).toList());
+        assertEquals(-1, echoed("", BodyHandlers.ofInputStream()).read());
+    }
+
+    @Test
+    void aBodyThatCanBeReadOnceOrComesLateIsSigned() throws Exception {
+        var once = new ByteArrayInputStream("tea".repeat(20_000).getBytes(UTF_8));
+        HttpRequest streamed = echo(BodyPublishers.ofInputStream(() -> once));
+        assertReply(200, "tea".repeat(20_000), caller.http().send(streamed, BodyHandlers.ofString()));
+
+        var late = new SubmissionPublisher<ByteBuffer>();
+        var reply = caller.http().sendAsync(echo(BodyPublishers.fromPublisher(late)), BodyHandlers.ofString(), null);
+        Stream.of("t", "", "ea").forEach(piece -> late.submit(UTF_8.encode(piece)));
+        late.close();
+        assertReply(200, "tea", reply.get());
+    }
+
+    @Test
+    void aBodyOrAHandlerThatFailsFailsTheCall() {
+        var broken = new SubmissionPublisher<ByteBuffer>();
+        broken.closeExceptionally(new IOException("no disk"));
+        HttpRequest request = echo(BodyPublishers.fromPublisher(broken));
+        assertHas("no disk", failureOf(caller.http().sendAsync(request, BodyHandlers.ofString())));
+        assertThrows(IOException.class, () -> caller.http().send(request, BodyHandlers.ofString()));
+
+        assertHas("no handler", failureOf(caller.http().sendAsync(echo(BodyPublishers.noBody()), head -> {
+            throw new IllegalStateException("no handler");
+        })));
+        assertThrows(IOException.class, () -> echoed("tea", BodyHandlers.ofFile(Path.of("absent/folder/file"))));
+    }
+
+    @Test
+    void aHandlerNeverSeesAnUnverifiedReply() throws Exception {
+        for (String part : List.of("tea", "Reply-Proof")) {
+            try (Relay relay = new Relay(server.uri(), UNCHANGED, reply -> reply.replace(part, "two"))) {
+                HttpRequest request =
+                        HttpRequest.newBuilder(relay.uri().resolve("/tea")).build();
+                Throwable failure = failureOf(caller.http().sendAsync(request, head -> fail("shown")));
+                assertInstanceOf(UnverifiedReplyException.class, failure);
+            }
+        }
+    }
+
+    @Test
+    void aLongReplyIsRefusedByTheNameOfTheSetting() throws Exception {
+        Caller modest = new Caller(server.uri(), Caller.OPTIONS.maxReply(50_000));
+        assertEquals(50_000, modest.get("/size?50000").body().length());
+        assertUnverified(200, "HttpOptions.maxReply", () -> modest.get("/size?50001"));
+    }
+
+    @Test
+    void eventsStreamOnlyIfBothEndsDoWithoutTheProof() throws Exception {
+        HttpRequest events = caller.request("/open/events").build();
+        try (Stream<String> lines =
+                caller.http().send(events, BodyHandlers.ofLines()).body()) {
+            assertEquals("data: tea", lines.findFirst().orElseThrow());
+        }
+        Caller strict = new Caller(server.uri(), HttpOptions.DEFAULTS);
+        assertUnverified(200, "HttpOptions.unsignedReplies", () -> strict.get("/open/events"));
+    }
+
+    @Test
+    void eachRedirectWithinTheOriginIsSignedAnew() throws Exception {
+        assertReply(200, "tea", follower.send("POST", "/redirect?status=307&to=/echo", "text/plain", "tea"));
+        assertReply(200, "PUT /a", follower.send("PUT", "/redirect?status=301&to=a", "text/plain", "tea"));
+        assertReply(200, "GET /a", follower.send("POST", "/redirect?status=302&to=/a", "text/plain", "tea"));
+        assertReply(200, "", follower.send("PUT", "/redirect?status=303&to=/echo", "text/plain", "tea"));
+        HttpRequest absolute = follower.request("/redirect?status=308&to=" + server.uri() + "/a")
+                .build();
+        assertReply(
+                200,
+                "GET /a",
+                follower.http().sendAsync(absolute, BodyHandlers.ofString()).get());
+    }
+
+    @Test
+    void aRedirectToAnotherOriginIsReturnedAndNotFollowed() throws Exception {
+        try (Relay other = new Relay(server.uri(), UNCHANGED, UNCHANGED)) {
+            assertReply(307, "", follower.get("/redirect?status=307&to=" + other.uri() + "/a"));
+            assertEquals(List.of(), other.requests());
+        }
+    }
+
+    @Test
+    void aLoopOfRedirectsEnds() throws Exception {
+        int served = Shop.SERVED.get();
+        assertReply(302, "", follower.get("/loop"));
+        assertEquals(6, Shop.SERVED.get() - served);
+    }
+
+    @Test
+    void aClientThatFollowsRedirectsKeepsItsOtherSettings() throws Exception {
+        CookieManager cookies = new CookieManager();
+        Caller set = wrap(HttpClient.newBuilder()
+                .followRedirects(HttpClient.Redirect.NORMAL)
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(Duration.ofSeconds(77))
+                .cookieHandler(cookies)
+                .authenticator(new Authenticator() {}));
+        assertEquals(HttpClient.Redirect.NORMAL, set.http().followRedirects());
+        assertEquals(HttpClient.Version.HTTP_1_1, set.http().version());
+        assertEquals(Duration.ofSeconds(77), set.http().connectTimeout().orElseThrow());
+        assertEquals(cookies, set.http().cookieHandler().orElseThrow());
+        assertReply(200, "GET /a", set.get("/a"));
+    }
+
+    @Test
+    void aSignatureCopiedFromAnotherRequestIsDropped() throws Exception {
+        var request =
+                caller.request("/a").headers("Authorization", "SipHash old", "SipHash-Authorization", "SipHash old");
+        assertReply(200, "GET /a", caller.send(request));
+    }
+}

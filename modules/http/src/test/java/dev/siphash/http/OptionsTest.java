@@ -1,0 +1,39 @@
+package dev.siphash.http;
+
+import static dev.siphash.http.Caller.assertHas;
+import static dev.siphash.http.HttpOptions.DEFAULTS;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.siphash.auth.RequestAuth;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OptionsTest {
+    @Test
+    void aServerWithNoStoreFailsAsItIsSetUp() {
+        RequestAuth client = RequestAuth.of(Caller.RING);
+        assertHas(
+                "ReplayStore.inMemory()",
+                assertThrows(IllegalStateException.class, () -> new SignedRequestFilter(client)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "health", "/a/*", "/**/a", "/a?b", "/a b", " /a", "\"/a\"", "/a,/b", "/a%20", "/{id}"})
+    void aPathThatCouldNeverMatchIsRefused(String path) {
+        assertHas(path, assertThrows(IllegalArgumentException.class, () -> DEFAULTS.exclude(path)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "X-Tenant:", "A, B", "A\nB", "Host", "content-length"})
+    void aHeaderThatCouldNeverBeSignedIsRefused(String name) {
+        assertHas(name, assertThrows(IllegalArgumentException.class, () -> DEFAULTS.signedHeaders(name)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {-1, (1 << 30) + 1, 1L << 32})
+    void aLimitOutOfRangeIsRefused(long bytes) {
+        assertThrows(IllegalArgumentException.class, () -> DEFAULTS.maxBody(bytes));
+        assertThrows(IllegalArgumentException.class, () -> DEFAULTS.maxReply(bytes));
+    }
+}

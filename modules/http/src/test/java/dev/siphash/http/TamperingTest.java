@@ -1,0 +1,247 @@
+package dev.siphash.http;
+
+import static dev.siphash.http.Caller.assertHas;
+import static dev.siphash.http.Caller.assertReply;
+import static dev.siphash.http.Caller.assertUnverified;
+import static dev.siphash.http.network.Relay.UNCHANGED;
+import static dev.siphash.http.network.Relay.statusOf;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import dev.siphash.auth.KeyRing;
+import dev.siphash.auth.RequestAuth;
+import dev.siphash.http.Container.Running;
+import dev.siphash.http.network.Nginx;
+import dev.siphash.http.network.Relay;
+import dev.siphash.http.network.ServerLog;
+import jakarta.servlet.Filter;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What each end refuses, and what it says. */
+@ParameterizedClass
+@EnumSource(Container.class)
+@Timeout(120)
+class TamperingTest {
+    private static Running server;
+
+    private final Container container;
+
+    @AutoClose
+    private final ServerLog log = new ServerLog();
+
+    TamperingTest(Container container) {
+        this.container = container;
+    }
+
+    @BeforeParameterizedClassInvocation
+    static void start(Container container, @TempDir Path folder) throws Exception {
+        server = container.serve(folder, Caller.filter(Caller.OPTIONS)::addTo);
+    }
+
+    @AfterParameterizedClassInvocation
+    static void stop() throws Exception {
+        server.close();
+    }
+
+    private static HttpResponse<String> order(
+            String path, UnaryOperator<String> onRequest, UnaryOperator<String> onReply) throws Exception {
+        try (Relay relay = new Relay(server.uri(), onRequest, onReply)) {
+            Caller caller = new Caller(relay.uri());
+            return caller.send(caller.request(path)
+                    .headers("Content-Type", "text/plain; edge=Ab", "X-Tenant", "red, blue")
+                    .POST(BodyPublishers.ofString("ten teas")));
+        }
+    }
+
+    private static UnaryOperator<String> edit(String pattern, String replacement) {
+        return message -> message.replaceFirst(pattern, replacement);
+    }
+
+    private static String raw(String line) throws Exception {
+        return Relay.send(server.uri(), line + " HTTP/1.1\r\nHost: orders\r\n\r\n");
+    }
+
+    @Test
+    void aChangedRequestNeverReachesTheApplication() {
+        int served = Shop.SERVED.get();
+        for (UnaryOperator<String> change : List.of(
+                edit("POST", "PUT"),
+                edit("/echo", "/%65cho"),
+                edit("dry=1", "dry=0"),
+                edit("\\?dry=1", ""),
+                edit("text/plain", "text/html"),
+                edit("edge=Ab", "edge=aB"),
+                edit("Content-Type", "Other"),
+                edit("Content-Type", "Content-Type: text/html\r\nContent-Type"),
+                edit("red, blue", "red"),
+                edit("red, blue", "red\r\nX-Tenant: blue"),
+                edit("X-Tenant", "Other"),
+                edit("Authorization", "Other"),
+                edit("Authorization", "Authorization: Bearer admin\r\nSipHash-Authorization"),
+                edit("SipHash ", "Basic "),
+                edit("ten teas", "two teas"))) {
+            assertUnverified(401, "unsigned, with status 401", () -> order("/echo?dry=1", change, UNCHANGED));
+        }
+        assertEquals(served, Shop.SERVED.get());
+    }
+
+    @Test
+    void whatHttpAllowsAProxyToChangeDoesNoHarm() throws Exception {
+        for (UnaryOperator<String> change : List.of(
+                edit("SipHash ", "SipHash  "),
+                edit("Authorization: SipHash", "authorization: siphash"),
+                edit("X-Tenant: ", "x-tenant:\t "),
+                edit("Host", "Via: 1.1 relay\r\nHost"),
+                edit("(?s)Content-Length: 8(.*)ten teas", "Transfer-Encoding: chunked$18\r\nten teas\r\n0\r\n\r\n"))) {
+            assertReply(200, "ten teas", order("/echo", change, UNCHANGED));
+        }
+    }
+
+    @Test
+    void aChangedReplyIsNeverShown() {
+        for (UnaryOperator<String> change : List.of(
+                edit("ten teas", "two teas"),
+                edit("text/plain", "text/html"),
+                edit("Content-Length: 8", "Content-Length: 3"),
+                edit("Reply-Proof", "X-Tenant: red\r\nReply-Proof"),
+                edit("Reply-Proof: ", "Reply-Proof: A"))) {
+            assertUnverified(200, "wrong proof", () -> order("/echo", UNCHANGED, change));
+        }
+        assertUnverified(201, "wrong proof", () -> order("/echo", UNCHANGED, edit("200", "201")));
+        assertUnverified(200, "wrong proof", () -> order("/tenant", UNCHANGED, edit("green", "red")));
+        assertUnverified(302, "wrong proof", () -> order("/loop", UNCHANGED, edit("/loop", "/else")));
+        assertUnverified(200, "is unsigned", () -> order("/echo", UNCHANGED, edit("Reply-Proof", "Other")));
+    }
+
+    @Test
+    void anEarlierReplyDoesNotAnswerALaterRequest() throws Exception {
+        String[] earlier = new String[1];
+        assertReply(200, "ten teas", order("/echo", UNCHANGED, reply -> earlier[0] = reply));
+        assertUnverified(200, "wrong proof", () -> order("/echo", UNCHANGED, reply -> earlier[0]));
+    }
+
+    @Test
+    void aReplayIsRefusedWithAChallenge() throws Exception {
+        String[] sent = new String[1];
+        assertReply(200, "ten teas", order("/echo", request -> sent[0] = request, UNCHANGED));
+        String reply = Relay.send(server.uri(), sent[0]);
+        assertEquals(401, statusOf(reply));
+        assertHas("WWW-Authenticate: SipHash\r\n", reply);
+        assertHas("as REPLAYED", log);
+    }
+
+    @Test
+    void theLogShowsAShortEscapedPathAndNoQuery() {
+        assertUnverified(401, "its log", () -> order("/a?key=hidden", edit("/a", "/b%20c"), UNCHANGED));
+        assertHas("Refused \"POST /b%20c\" as WRONG_TAG", log);
+        assertFalse(log.toString().contains("hidden"));
+        assertUnverified(401, "its log", () -> order("/a", edit("/a", "/" + "b".repeat(2000)), UNCHANGED));
+        assertHas("b\"... as WRONG_TAG", log);
+        assertEquals("\"GET /\\u000d\\u000a\\u0022\\u005c\\u202e\"", SignedRequestFilter.quote("GET /\r\n\"\\\u202e"));
+    }
+
+    @Test
+    void nginxWithAPathInProxyPassIsDiagnosed(@TempDir Path folder) throws Exception {
+        try (Nginx nginx = Nginx.before(server.uri(), folder)) {
+            Caller caller = new Caller(nginx.uri());
+            assertUnverified(401, "unsigned, with status 401", () -> caller.get("/rewritten/a%3Ab"));
+            assertHas("\"GET /rewritten/a:b\" as WRONG_TAG", log);
+            assertUnverified(502, "unsigned, with status 502", () -> caller.get("/down/"));
+        }
+    }
+
+    @Test
+    void anotherServicesSignatureIsRefused() {
+        RequestAuth billing = RequestAuth.of(KeyRing.random().forPurpose("billing"));
+        Caller caller = new Caller(SignedHttpClient.wrap(Caller.PLAIN, billing), server.uri());
+        assertUnverified(401, "is unsigned", () -> caller.get("/a"));
+    }
+
+    @Test
+    void onlyExcludedPathsAreOpen() throws Exception {
+        for (String path : List.of("/health", "/health?all", "/public", "/public/a/caf%C3%A9")) {
+            assertEquals(200, statusOf(raw("GET " + path)), path);
+        }
+        for (String path : List.of(
+                "/",
+                "/error",
+                "/healthy",
+                "/health/a",
+                "/publicity",
+                "/public/../echo",
+                "/echo/../health",
+                "/open/a")) {
+            assertEquals(401, statusOf(raw("GET " + path)), path);
+        }
+        for (String path : List.of("/public/%2e%2e/echo", "/public/..;/echo")) {
+            assertEquals(4, statusOf(raw("GET " + path)) / 100, path);
+        }
+    }
+
+    @Test
+    void aBodyOverTheLimitIsRefusedBeforeItIsSent() throws Exception {
+        String reply = Relay.send(
+                server.uri(),
+                "POST /echo HTTP/1.1\r\nHost: a\r\nAuthorization: SipHash a\r\nContent-Length: 9000000000\r\n\r\n",
+                true);
+        assertEquals(413, statusOf(reply));
+        assertHas("HttpOptions.maxBody", reply);
+    }
+
+    @Test
+    void theLimitIsExactWithOrWithoutALength() throws Exception {
+        Caller caller = new Caller(server.uri());
+        assertEquals(200, caller.send("POST", "/a", "a/b", "x".repeat(100_000)).statusCode());
+        UnaryOperator<String> longer = edit("(?s)Length: 8(.*)ten", "Length: 100001$1" + "x".repeat(99_996));
+        assertUnverified(413, "HttpOptions.maxBody", () -> order("/a", longer, UNCHANGED));
+        UnaryOperator<String> chunked = edit(
+                "(?s)Content-Length: 8(.*)ten teas",
+                "Transfer-Encoding: chunked$1186a1\r\n" + "x".repeat(100_001) + "\r\n0\r\n\r\n");
+        assertUnverified(413, "HttpOptions.maxBody", () -> order("/a", chunked, UNCHANGED));
+    }
+
+    @Test
+    void withNoErrorPageTheFilterSignsItsOwn() throws Exception {
+        Caller caller = new Caller(server.uri());
+        assertReply(404, "Error 404\n", caller.get("/missing"));
+        assertReply(500, "Error 500\n", caller.get("/throws"));
+        assertHas("failed to serve \"GET /throws\"", log);
+    }
+
+    @Test
+    void aStoreThatFailsGives503(@TempDir Path folder) throws Exception {
+        RequestAuth auth = RequestAuth.of(Caller.RING, (id, now, until) -> {
+            throw new IllegalStateException("no connection");
+        });
+        try (Running down = container.serve(folder, new SignedRequestFilter(auth)::addTo)) {
+            assertUnverified(503, "replay store", () -> new Caller(down.uri()).get("/a"));
+            assertHas("no connection", log);
+        }
+    }
+
+    @Test
+    void aFilterThatTakesTheBodyFirstIsAnErrorAndNotAnEmptyForm(@TempDir Path folder) throws Exception {
+        Filter greedy = (request, response, chain) -> {
+            request.getInputStream().readAllBytes();
+            chain.doFilter(request, response);
+        };
+        try (Running wrong = container.serve(folder, context -> {
+            context.addFilter("greedy", greedy).addMappingForUrlPatterns(null, false, "/*");
+            Caller.filter(Caller.OPTIONS).addTo(context);
+        })) {
+            assertUnverified(500, "is unsigned", () -> new Caller(wrong.uri()).send("POST", "/a", "a/b", "tea"));
+        }
+    }
+}
