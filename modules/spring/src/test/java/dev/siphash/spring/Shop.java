@@ -1,0 +1,135 @@
+package dev.siphash.spring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.security.Principal;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.Ordered;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.config.Customizer;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.multipart.MultipartFile;
+import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
+import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
+
+/** An application with Spring Security that knows nothing of signing. */
+@EnableAutoConfiguration
+@RestController
+class Shop {
+    static final AtomicInteger BUSY_CALLS = new AtomicInteger();
+
+    @Bean
+    SecurityFilterChain security(HttpSecurity http) throws Exception {
+        return http.csrf(csrf -> csrf.disable())
+                .httpBasic(Customizer.withDefaults())
+                .authorizeHttpRequests(paths -> paths.requestMatchers("/me")
+                        .authenticated()
+                        .anyRequest()
+                        .permitAll())
+                .build();
+    }
+
+    /** Comes as early as an application can ask to, and makes the container read a form. */
+    @Bean
+    FilterRegistrationBean<Filter> eagerFilter() {
+        FilterRegistrationBean<Filter> eager = new FilterRegistrationBean<>((request, response, chain) -> {
+            request.getParameter("a");
+            chain.doFilter(request, response);
+        });
+        eager.setOrder(Ordered.HIGHEST_PRECEDENCE);
+        return eager;
+    }
+
+    @RequestMapping({"/hello", "/health"})
+    String hello() {
+        return "hello";
+    }
+
+    @RequestMapping("/me")
+    String me(Principal user) {
+        return user.getName();
+    }
+
+    @RequestMapping("/path/**")
+    String path(HttpServletRequest request) {
+        return request.getMethod() + " " + request.getRequestURI();
+    }
+
+    @RequestMapping("/json")
+    Map<String, Object> json(@RequestBody Map<String, Object> order) {
+        return order;
+    }
+
+    @RequestMapping("/echo")
+    String echo(@RequestBody String text) {
+        return text;
+    }
+
+    @RequestMapping("/form")
+    String form(@RequestParam("a") List<String> values) {
+        return values.toString();
+    }
+
+    @RequestMapping("/upload")
+    String upload(@RequestParam("file") MultipartFile file, @RequestParam("note") String note) throws IOException {
+        return note + " " + file.getOriginalFilename() + " " + new String(file.getBytes(), UTF_8);
+    }
+
+    @RequestMapping("/future")
+    CompletableFuture<String> future(@RequestParam("word") String word) {
+        return CompletableFuture.supplyAsync(() -> word.substring(1));
+    }
+
+    @RequestMapping("/never")
+    DeferredResult<String> never() {
+        return new DeferredResult<>(500L); // With a millisecond, Spring on Jetty sometimes never answers.
+    }
+
+    @RequestMapping("/stream")
+    StreamingResponseBody stream(@RequestParam("lines") long lines) {
+        return out -> {
+            for (long line = 0; line < lines; line++) {
+                out.write("line\n".getBytes(UTF_8));
+                out.flush();
+            }
+        };
+    }
+
+    @RequestMapping({"/events", "/open/events"})
+    SseEmitter events() throws IOException {
+        SseEmitter events = new SseEmitter(-1L);
+        events.send("tea");
+        return events;
+    }
+
+    @RequestMapping("/throws")
+    String fail() {
+        throw new IllegalStateException("out of tea");
+    }
+
+    @RequestMapping("/busy")
+    ResponseEntity<String> busy() {
+        BUSY_CALLS.incrementAndGet();
+        return ResponseEntity.status(503).body("busy");
+    }
+
+    @RequestMapping("/moved")
+    ResponseEntity<String> moved(@RequestParam("to") String to) {
+        return ResponseEntity.status(307).header("Location", to).body("moved");
+    }
+}

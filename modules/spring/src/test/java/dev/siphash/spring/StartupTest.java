@@ -1,0 +1,137 @@
+package dev.siphash.spring;
+
+import static dev.siphash.spring.Replies.assertHas;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.siphash.auth.ReplayStore;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.context.annotation.AnnotatedBeanDefinitionReader;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.web.context.support.GenericWebApplicationContext;
+
+/** A server starts protected, or says why it cannot. */
+class StartupTest {
+    private static final String KEYS = "siphash.keys=" + Running.OLD_KEY;
+
+    /** A servlet application of the starter alone, with no container, which is quick to start. */
+    private static GenericWebApplicationContext context(String... properties) {
+        Map<String, Object> values = new HashMap<>();
+        for (String property : properties) {
+            values.put(property.split("=", 2)[0], property.split("=", 2)[1]);
+        }
+        GenericWebApplicationContext context = new GenericWebApplicationContext();
+        context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("test", values));
+        new AnnotatedBeanDefinitionReader(context).register(SipHashAutoConfiguration.class);
+        return context;
+    }
+
+    static GenericWebApplicationContext start(String... properties) {
+        GenericWebApplicationContext context = context(properties);
+        context.refresh();
+        return context;
+    }
+
+    private static String failureOf(Executable start) {
+        StringWriter trace = new StringWriter();
+        assertThrows(RuntimeException.class, start).printStackTrace(new PrintWriter(trace));
+        return trace.toString();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            service=a;replay-store=memory                    | There are no keys
+            KEYS;service=a                                   | siphash.replay-store is not set
+            KEYS;service=a;replay-store=disk                 | siphash.replay-store
+            KEYS;service=a;replay-store=redis                | RedisConnectionFactory
+            KEYS;replay-store=memory                         | siphash.service is not
+            KEYS;exclude=/health                             | siphash.service is not
+            KEYS;unsigned-replies=/events                    | siphash.service is not
+            KEYS;service=;replay-store=memory                | siphash.service must be a name
+            KEYS;service=a ;replay-store=memory              | siphash.service must be a name
+            KEYS;service="a";replay-store=memory             | siphash.service must be a name
+            KEYS;service=${NO_SUCH_NAME};replay-store=memory | siphash.service refers to a variable
+            KEYS;servce=a                                    | not properties of siphash: [siphash.servce]
+            key=hunter2                                      | not properties of siphash: [siphash.key]
+            keys=hunter2                                     | siphash.keys cannot be used
+            keys=                                            | siphash.keys cannot be used
+            keys=${NO_SUCH_KEYS}                             | siphash.keys refers to a variable
+            keys-file=absent/keys                            | siphash.keys-file cannot be used
+            KEYS;keys-file=keys                              | Both siphash.keys and siphash.keys-file
+            KEYS;max-body=2GB                                | siphash.max-body cannot be used
+            KEYS;signed-headers=Host                         | siphash.signed-headers cannot be used
+            KEYS;service=a;replay-store=memory;exclude=/a*   | siphash.exclude cannot be used
+            """)
+    void badSettingsStopTheApplicationAndNoSecretIsShown(String settings, String words) {
+        String all = ("siphash." + settings.replace(";", ";siphash.")).replace("siphash.KEYS", KEYS);
+        String failure = failureOf(() -> start(all.split(";")));
+        assertHas(words, failure);
+        assertFalse(failure.contains("hunter2") || failure.contains(Running.OLD_KEY.substring(2, 12)), failure);
+    }
+
+    @Test
+    void aClientNeedsOnlyKeysAndIsToldIfItHasNone() {
+        try (var client = start(KEYS);
+                var bare = start()) {
+            assertNull(client.getBean(FilterFirst.class).filter());
+            assertNotNull(client.getBean(SipHashClients.class).calling("orders"));
+            assertFalse(client.getBean(SipHashAutoConfiguration.Settings.class)
+                    .toString()
+                    .contains(Running.OLD_KEY));
+            assertHas(
+                    "There are no keys",
+                    failureOf(() -> bare.getBean(SipHashClients.class).calling("orders")));
+        }
+    }
+
+    @Test
+    void aStoreOfYourOwnIsAChoiceButNotBesideAnother() {
+        try (var own = context(KEYS, "siphash.service=a");
+                var both = context(KEYS, "siphash.service=a", "siphash.replay-store=memory")) {
+            own.registerBean(ReplayStore.class, () -> ReplayStore.inMemory());
+            both.registerBean(ReplayStore.class, () -> ReplayStore.inMemory());
+            own.refresh();
+            assertNotNull(own.getBean(FilterFirst.class).filter());
+            assertHas("both a ReplayStore bean and siphash.replay-store", failureOf(both::refresh));
+        }
+    }
+
+    @Test
+    void aReactiveServerIsRefusedByNameEvenIfBeansAreLazy() {
+        assertHas(
+                "reactive server (Spring WebFlux)",
+                failureOf(() -> Running.quiet(Running.Bare.class)
+                        .web(WebApplicationType.REACTIVE)
+                        .lazyInitialization(true)
+                        .properties(KEYS, "siphash.service=a", "siphash.replay-store=memory")
+                        .run()
+                        .close()));
+    }
+
+    @Test
+    void everyPropertyHasMetadataAndARowInTheReadme() throws Exception {
+        String metadata = Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json"));
+        String readme = Files.readString(Path.of("README.md"));
+        RecordComponent[] properties = SipHashProperties.class.getRecordComponents();
+        for (RecordComponent property : properties) {
+            String name = property.getName().replaceAll("[A-Z]", "-$0").toLowerCase();
+            assertHas("\"siphash." + name + "\"", metadata);
+            assertHas("`" + name + "`", readme);
+        }
+        assertEquals(properties.length, metadata.split("\"description\"").length - 1);
+    }
+}
