@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a table holds, without its hashes or secret. No stream has one: a table's insides offer it as their
  * {@code writeReplace} for the sake of copiers such as Fory, which go through even transient fields, and would keep
- * hashes that the copied keys no longer have.
+ * hashes that the copied keys no longer have. The recipes page names this class and the two that offer it.
  */
 @SuppressWarnings("serial") // A copier needs none of the fields to be serializable.
 final class TableCopy implements Serializable {

@@ -90,6 +90,7 @@ class SerializersTest {
 
     @BeforeAll
     static void compileTheRecipes(@TempDir Path folder) throws Exception {
+        LoggerFactory.disableLogging();
         kryoRecipe = new PageRecipe(folder, "Kryo, Hessian and Fory", "kryo");
         xstreamRecipe = new PageRecipe(folder, "XStream", "xstream");
     }
@@ -118,7 +119,6 @@ class SerializersTest {
     static List<Named<UnaryOperator<Object>>> carriers() {
         XStream xstream = xstreamRecipe.run();
         xstream.allowTypes(new Class<?>[] {Id.class, Holder.class, NumberOfId.class});
-        LoggerFactory.disableLogging();
         Fory fory = Fory.builder()
                 .withXlang(false)
                 .withCodegen(false)
@@ -253,6 +253,18 @@ class SerializersTest {
         assertSame(copy, ((Map<?, ?>) copy.first).get("owner"));
         assertEquals(new ArrayList<>(with(SipHashSet.forAnyKey(), 2, null, copy)), new ArrayList<>(keys(copy.second)));
         assertTrue(keys(copy.second).contains(copy));
+    }
+
+    @Test
+    void forysCopyNeedsOnlyTheDocumentedClassesRegistered() throws Exception {
+        Fory fory = Fory.builder().withXlang(false).withCodegen(false).build();
+        ignoringCase().forEach(table -> fory.register(table.getClass()));
+        for (String name : List.of("OrderedTable", "ConcurrentPlacement", "TableCopy")) {
+            fory.register(Class.forName("dev.siphash.collect." + name));
+        }
+        for (Object table : ignoringCase()) {
+            assertTrue(keys(copy(fory::copy, with(table, "Host"))).contains("HOST"));
+        }
     }
 
     @Test
