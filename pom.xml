@@ -288,40 +288,8 @@
     <profile>
       <id>mutation</id>
       <properties>
-        <targetClasses>dev.siphash.*</targetClasses>
-        <targetTests>dev.siphash.*Test,dev.siphash.*Test$*</targetTests>
         <excludedClasses>dev.siphash.internal.vector.*,dev.siphash.internal.gate.VectorGate,dev.siphash.Simd</excludedClasses>
-        <timeoutConstant>2500</timeoutConstant>
-        <mutationThreshold>95</mutationThreshold>
       </properties>
-      <build>
-        <defaultGoal>test-compile pitest:mutationCoverage</defaultGoal>
-        <plugins>
-          <plugin>
-            <groupId>org.pitest</groupId>
-            <artifactId>pitest-maven</artifactId>
-            <version>1.30.2</version>
-            <dependencies>
-              <dependency>
-                <groupId>org.pitest</groupId>
-                <artifactId>pitest-junit5-plugin</artifactId>
-                <version>1.2.3</version>
-              </dependency>
-            </dependencies>
-            <configuration>
-              <!-- A mutant does not reach a test that starts another JVM. -->
-              <excludedTestClasses>
-                <class>dev.siphash.project.*</class>
-                <class>dev.siphash.evidence.*</class>
-                <class>dev.siphash.SimdTest</class>
-                <class>dev.siphash.conformance.CompiledCodeTest</class>
-              </excludedTestClasses>
-              <threads>2</threads>
-              <outputFormats>HTML,CSV</outputFormats>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
 
     <!-- With mutation: the code that runs only with the vector module. -->

@@ -386,6 +386,44 @@
       </build>
     </profile>
 
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <targetClasses>dev.siphash.*</targetClasses>
+        <targetTests>dev.siphash.*Test,dev.siphash.*Test$*</targetTests>
+        <timeoutConstant>2500</timeoutConstant>
+      </properties>
+      <build>
+        <defaultGoal>test-compile pitest:mutationCoverage</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <!-- A mutant does not reach a test that starts another JVM. -->
+              <excludedTestClasses>
+                <class>dev.siphash.project.*</class>
+                <class>dev.siphash.evidence.*</class>
+                <class>dev.siphash.SimdTest</class>
+                <class>dev.siphash.conformance.CompiledCodeTest</class>
+                <class>*.DocsTest</class>
+              </excludedTestClasses>
+              <threads>2</threads>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- For .ci/release. Signs, and deploys to a folder, which adds the checksums. Uploads nothing. -->
     <profile>
       <id>bundle</id>

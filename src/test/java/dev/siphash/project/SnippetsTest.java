@@ -26,8 +26,8 @@ class SnippetsTest {
             .collect(Collectors.joining("", "import static java.nio.charset.StandardCharsets.UTF_8;\n", ""));
 
     @TestFactory
-    Stream<DynamicTest> theReadmesSnippetsRunAsCopied(@TempDir Path folder) throws IOException {
-        return Snippets.AS_COPIED.in(folder, "README.md");
+    Stream<DynamicTest> theReadmeAndTheUpgradeStepsRunAsCopied(@TempDir Path folder) throws IOException {
+        return Snippets.AS_COPIED.in(folder, "README.md", "CHANGELOG.md");
     }
 
     @TestFactory
