@@ -1,6 +1,7 @@
 package dev.siphash.grpc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.grpc.Metadata;
@@ -43,8 +44,11 @@ final class SignedMetadata {
     private static final Set<String> DROPPED =
             Set.of("connection", "te", "host", "content-length", "grpc-status", "grpc-message");
 
-    /** Metadata that was received, and is being forwarded, can hold names for which gRPC makes no key. */
-    private static final Pattern VALID_NAME = Pattern.compile("[a-z0-9_.-]+");
+    /**
+     * The names for which gRPC makes a key. It throws for a bare {@code -bin}. Others can stand in a list, which is not
+     * yet verified, and in metadata that is being forwarded.
+     */
+    private static final Pattern VALID_NAME = Pattern.compile("(?!-bin$)[a-z0-9_.-]+");
 
     private final List<Field> fields = new ArrayList<>();
 
@@ -127,7 +131,8 @@ final class SignedMetadata {
 
             @Override
             public byte[] parseAsciiString(String value) {
-                return value.getBytes(US_ASCII);
+                // gRPC has put U+FFFD for each byte outside ASCII. As a question mark, that would pass for printable.
+                return value.getBytes(UTF_8);
             }
         };
 

@@ -4,6 +4,7 @@ import static io.grpc.Status.Code.NOT_FOUND;
 import static io.grpc.Status.Code.OK;
 import static io.grpc.Status.Code.UNAUTHENTICATED;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -157,6 +158,26 @@ class MetadataTest {
                 MetadataUtils.newAttachHeadersInterceptor(Headers.of("te", "gzip", "content-length", "1")));
         call(place, metadata -> {}).endingIn(OK);
         assertEquals(List.of("reader", "writer"), Headers.values(seen(place), "role"));
+    }
+
+    /** A server that is not protected is given such bytes as they came, and gRPC does not send them on. */
+    @ParameterizedTest
+    @EnumSource
+    void forwardedTextThatIsNotAsciiBreaksNoTag(Place place) {
+        sample.merge(InternalMetadata.newMetadata("role".getBytes(US_ASCII), "caf\u00e9".getBytes(UTF_8)));
+        call(place, metadata -> {}).endingIn(OK);
+        assertEquals(List.of("reader", "writer"), Headers.values(seen(place), "role"));
+    }
+
+    /** The list is read before any tag is checked. An exception there would leave a caller waiting for ever. */
+    @ParameterizedTest
+    @EnumSource
+    void aListedNameThatGrpcHasNoKeyForIsIgnored(Place place) {
+        for (String name : List.of("-bin", "-BIN", "Tenant", ":status", "odd!-bin", "")) {
+            call(place, metadata -> relist(place, metadata, list -> list + " " + name))
+                    .endingIn(OK);
+            assertEquals(List.of("alice"), Headers.values(seen(place), "tenant"));
+        }
     }
 
     @Test
