@@ -95,7 +95,7 @@ public final class Demo {
     private static SpringApplicationBuilder quiet(Class<?> application) {
         return new SpringApplicationBuilder(application)
                 .properties("spring.main.banner-mode=off", "logging.level.root=error", "logging.level.dev.siphash=warn")
-                .properties("logging.pattern.console=    (the server logs: %m)%n");
+                .properties("logging.pattern.console=[server log] %m%n");
     }
 
     private static URI uriOf(ConfigurableApplicationContext server) {

@@ -66,6 +66,8 @@ final class HeldReply extends HttpServletResponseWrapper {
     void sendUnlessSuspended() throws IOException {
         if (suspension == null) {
             send();
+        } else if (!isCommitted()) {
+            failIfEndless(0);
         }
     }
 
@@ -141,7 +143,10 @@ final class HeldReply extends HttpServletResponseWrapper {
     }
 
     /** Tells the client at once why it gets no reply, since the application may never stop writing. */
-    private IOException fail(String reason) throws IOException {
+    private synchronized void fail(String reason) throws IOException {
+        if (isOver.get()) {
+            return;
+        }
         failure = reason;
         SignedRequestFilter.LOG.log(ERROR, reason);
         super.reset();
@@ -151,7 +156,6 @@ final class HeldReply extends HttpServletResponseWrapper {
         }
         sendText(SC_INTERNAL_SERVER_ERROR, reason);
         completeSuspension();
-        return new IOException(reason);
     }
 
     private void completeSuspension() {
@@ -163,20 +167,22 @@ final class HeldReply extends HttpServletResponseWrapper {
 
     /** Whether more of the body is wanted. As in a container, what follows sendError or a redirect is dropped. */
     private boolean takes(int more) throws IOException {
+        if (!isCommitted()) {
+            failIfEndless(more);
+        }
         if (failure != null) {
             throw new IOException(failure);
         }
-        if (isCommitted()) {
-            return false;
-        }
+        return !isCommitted();
+    }
+
+    private void failIfEndless(int more) throws IOException {
         if (body.bytes.size() == 0 && Protocol.isEndless(getContentType())) {
-            throw fail(HttpOptions.STREAM_ADVICE);
-        }
-        if (more > options.maxReply - body.bytes.size()) {
-            throw fail("The reply has more than " + options.maxReply + " bytes. The limit is " + HttpOptions.REPLY_LIMIT
+            fail(HttpOptions.STREAM_ADVICE);
+        } else if (more > options.maxReply - body.bytes.size()) {
+            fail("The reply has more than " + options.maxReply + " bytes. The limit is " + HttpOptions.REPLY_LIMIT
                     + ". " + HttpOptions.STREAM_ADVICE);
         }
-        return true;
     }
 
     private void discardBody() {

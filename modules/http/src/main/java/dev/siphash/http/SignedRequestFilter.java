@@ -43,6 +43,8 @@ public final class SignedRequestFilter implements Filter {
 
     private static final AtomicLong FILTERS = new AtomicLong();
     private static final int MAX_LOGGED = 300;
+    /** As much as Tomcat discards by itself. */
+    private static final int MAX_DISCARDED = 2 << 20;
 
     private final RequestAuth auth;
     private final HttpOptions options;
@@ -131,6 +133,7 @@ public final class SignedRequestFilter implements Filter {
         byte[] body = signature == null ? Protocol.NO_BODY : read(request);
         if (request.getContentLengthLong() > options.maxBody || body.length > options.maxBody) {
             refuse(response, 413, "The body has more than " + options.maxBody + " bytes. The limit is " + BODY_LIMIT);
+            discardSome(request, response);
             return null;
         }
         HttpServletRequest raw = asItArrived(request);
@@ -224,7 +227,19 @@ public final class SignedRequestFilter implements Filter {
     private static void refuse(HttpServletResponse response, int status, String message) throws IOException {
         response.setStatus(status);
         response.setContentType(HeldReply.PLAIN_TEXT);
-        response.getOutputStream().write((message + "\n").getBytes(UTF_8));
+        byte[] text = (message + "\n").getBytes(UTF_8);
+        response.setContentLength(text.length);
+        response.getOutputStream().write(text);
+    }
+
+    /** Jetty would hang up at once, and a client that is still sending may then never see the refusal. */
+    private static void discardSome(HttpServletRequest request, HttpServletResponse response) {
+        try {
+            response.flushBuffer();
+            request.getInputStream().skip(MAX_DISCARDED);
+        } catch (IOException expected) {
+            // The client has seen it, and stopped.
+        }
     }
 
     private static void log(RefusedException refusal, HttpServletRequest request) {

@@ -194,6 +194,7 @@ class ApplicationTest {
         assertEquals(500, reply.statusCode());
         assertHas("HttpOptions.unsignedReplies", reply.body());
         assertHas("HttpOptions.unsignedReplies", log);
+        assertReply(500, reply.body(), caller.get("/events?none-yet"));
     }
 
     @Test

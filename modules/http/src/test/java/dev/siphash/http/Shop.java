@@ -142,12 +142,14 @@ final class Shop extends HttpServlet {
         response.getOutputStream().write('y');
     }
 
-    /** One event, and then silence with no end. */
+    /** One event, or none if there is a query, and then silence with no end. */
     private static void events(HttpServletRequest request, HttpServletResponse response) throws IOException {
         request.startAsync().setTimeout(0);
         response.setContentType("text/event-stream");
-        response.getOutputStream().print("data: tea\n\n");
-        response.flushBuffer();
+        if (request.getQueryString() == null) {
+            response.getOutputStream().print("data: tea\n\n");
+            response.flushBuffer();
+        }
     }
 
     private static void write(HttpServletResponse response, String text) throws IOException {

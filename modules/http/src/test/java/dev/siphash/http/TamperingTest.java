@@ -204,8 +204,9 @@ class TamperingTest {
     void theLimitIsExactWithOrWithoutALength() throws Exception {
         Caller caller = new Caller(server.uri());
         assertEquals(200, caller.send("POST", "/a", "a/b", "x".repeat(100_000)).statusCode());
-        UnaryOperator<String> longer = edit("(?s)Length: 8(.*)ten", "Length: 100001$1" + "x".repeat(99_996));
-        assertUnverified(413, "HttpOptions.maxBody", () -> order("/a", longer, UNCHANGED));
+        for (int length : new int[] {100_001, 2 << 20}) {
+            assertUnverified(413, "HttpOptions.maxBody", () -> caller.send("POST", "/a", "a/b", "x".repeat(length)));
+        }
         UnaryOperator<String> chunked = edit(
                 "(?s)Content-Length: 8(.*)ten teas",
                 "Transfer-Encoding: chunked$1186a1\r\n" + "x".repeat(100_001) + "\r\n0\r\n\r\n");
