@@ -103,6 +103,20 @@ public abstract class TypingContract extends AnnotationsContract {
         assertEquals("[\"java.util.LinkedHashSet\",[\"a\"]]", mapper.writeAsObject(read.any));
     }
 
+    public static class Settings extends SipHashMap<String, Integer> {
+        private static final long serialVersionUID = 1;
+    }
+
+    @Test
+    void aSubclassOfOurTableKeepsItsName() throws Exception {
+        Mapper mapper = typing(As.WRAPPER_ARRAY);
+        Settings settings = new Settings();
+        settings.put("a", 1);
+        assertEquals(
+                settings, assertInstanceOf(Settings.class, mapper.read(mapper.writeAsObject(settings), Object.class)));
+        assertEquals("[\"java.util.LinkedHashMap\",{}]", mapper.writeAsObject(SipHashMap.ignoringAsciiCase()));
+    }
+
     @Test
     void theValidatorIsStillAsked() {
         Mapper mapper = typing(As.WRAPPER_ARRAY);

@@ -26,7 +26,9 @@ record TableNames(TypeIdResolver usual, JavaType declared) implements TypeIdReso
     @Override
     public String idFromValue(Object value) {
         for (Table table : Table.values()) {
-            if (table.ours.isInstance(value)) {
+            // A user's subclass keeps its name, as one of the JDK's table does.
+            if (table.ours.isInstance(value)
+                    && value.getClass().getPackageName().equals(table.ours.getPackageName())) {
                 return usual.idFromValueAndType(value, table.jdk);
             }
         }

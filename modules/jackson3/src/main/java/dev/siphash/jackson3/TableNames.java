@@ -25,7 +25,9 @@ record TableNames(TypeIdResolver usual, JavaType declared) implements TypeIdReso
     @Override
     public String idFromValue(DatabindContext context, Object value) {
         for (Table table : Table.values()) {
-            if (table.ours.isInstance(value)) {
+            // A user's subclass keeps its name, as one of the JDK's table does.
+            if (table.ours.isInstance(value)
+                    && value.getClass().getPackageName().equals(table.ours.getPackageName())) {
                 return usual.idFromValueAndType(context, value, table.jdk);
             }
         }
