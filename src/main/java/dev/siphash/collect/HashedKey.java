@@ -34,7 +34,7 @@ class HashedKey {
     static final class Counting extends HashedKey {
         final boolean isInDoubt;
 
-        /** How many other keys with its hash a failed search met, up to the limit. It holds their lock. */
+        /** How many other keys with its hash a failed search met. It holds their lock. */
         short alike;
 
         /** The stored key that the search found, if that is listed. */
@@ -53,9 +53,7 @@ class HashedKey {
                 found = other instanceof Listing listing ? listing : null;
                 return true;
             }
-            if (alike < TooManyCollisionsException.LIMIT
-                    && other instanceof HashedKey that
-                    && policy.areAlike(key, that.key)) {
+            if (alike < Short.MAX_VALUE && other instanceof HashedKey that && policy.areAlike(key, that.key)) {
                 alike++;
             }
             return false;

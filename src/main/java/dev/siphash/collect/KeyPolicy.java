@@ -204,9 +204,13 @@ final class KeyPolicy {
     /**
      * Refuses a new key that cannot be told from too many others. A strict table leaves that to its funnel, and so
      * counts only keys with an opaque part. It never counts restored ones, since it once took any number.
+     *
+     * <p>Restored keys may come in another order, and up to a chain's worth that were sorted then stay unsorted and
+     * count as rivals. So they get that much more room.
      */
     void checkRoom(Object key, int rivals, boolean isRestored) {
-        if (rivals < TooManyCollisionsException.LIMIT || (isRestored && !takesAnyKey)) {
+        int room = TooManyCollisionsException.LIMIT + (isRestored ? OrderedTable.CHAIN_LIMIT : 0);
+        if (rivals < room || (isRestored && !takesAnyKey)) {
             return;
         }
         Survey survey = new Survey(funnel, key);

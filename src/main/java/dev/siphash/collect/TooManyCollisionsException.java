@@ -28,7 +28,8 @@ public final class TooManyCollisionsException extends IllegalStateException {
     }
 
     private static String advice(Collection<Class<?>> opaque) {
-        return ". If this is no attack, give the class a hashCode that varies, from fields that never change. A field"
+        return ". If this is no attack, give the class a hashCode that varies, from fields that equals compares and"
+                + " that never change. If there is none, keep these keys in a list or a java.util.HashMap. A field"
                 + " that can change while its key is in the table, such as an id that is assigned later, must not"
                 + " go into hashCode, compareTo or a funnel: the key would be lost. If the fields that equals compares"
                 + " never change, you can instead make the table with forAnyKey(Funnel.builder()"

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.testing.Parallel;
 import java.io.File;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
@@ -58,6 +59,42 @@ class OrderedKeysTest {
         }
     }
 
+    private static class Tied implements Comparable<Tied>, Serializable {
+        private static final long serialVersionUID = 1;
+
+        final int rank;
+        final int id;
+
+        Tied(int rank, int id) {
+            this.rank = rank;
+            this.id = id;
+        }
+
+        @Override
+        public int compareTo(Tied other) {
+            return Integer.compare(rank, other.rank);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Tied that && rank == that.rank && id == that.id;
+        }
+
+        @Override
+        public int hashCode() {
+            return 0;
+        }
+    }
+
+    /** HashMap does not order a subclass. */
+    private static final class Unordered extends Tied {
+        private static final long serialVersionUID = 1;
+
+        Unordered(int id) {
+            super(0, id);
+        }
+    }
+
     /** Both in doubt and ordered. */
     private final class Version extends ArrayList<Integer> implements Comparable<Version> {
         Version(int number) {
@@ -98,6 +135,19 @@ class OrderedKeysTest {
         IntStream.range(0, count).forEach(i -> assertTrue(set.contains(key.apply(i))));
         IntStream.range(0, count).forEach(i -> assertTrue(set.remove(key.apply(i))));
         return comparisons / (3L * count);
+    }
+
+    /** Whichever keys come first stay unsorted, and count against all the others. */
+    @Test
+    void aFullTableReadsBackAndIsClonedInAnotherOrder() throws Exception {
+        for (IntFunction<Object> tie : List.<IntFunction<Object>>of(i -> new Tied(0, i), Unordered::new)) {
+            SipHashMap<Object, Integer> map = new SipHashMap<>();
+            IntStream.range(0, 1024).forEach(i -> map.put(tie.apply(i), i));
+            IntStream.range(1, 20).forEach(i -> map.put(new Tied(i, 0), i));
+            IntStream.range(0, 1024).forEach(i -> map.putLast(tie.apply(i), i));
+            assertEquals(map, map.clone());
+            assertEquals(map, Streams.copy(map));
+        }
     }
 
     @ParameterizedTest
@@ -220,6 +270,7 @@ class OrderedKeysTest {
             String advice = assertThrows(TooManyCollisionsException.class, () -> set.add(new Entity()))
                     .getMessage();
             assertTrue(advice.matches(".*id that is assigned later, must not go into.*never change.*addFields.*"));
+            assertTrue(advice.matches(".*hashCode that varies, from fields that equals compares.*is none.*"));
         });
     }
 

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Date;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -279,6 +280,29 @@ class SerializersTest {
                             .toArray());
             assertEquals(1101, keys(copy).size());
         }
+    }
+
+    public static final class Owner {
+        SipHashMap<String, Integer> map;
+        SipHashSet<String> set;
+        ConcurrentSipHashMap<String, Integer> shared;
+        List<SipHashSet<String>> sets;
+    }
+
+    @Test
+    void whatKryoStoredWhileTheClassesWereFinalCanBeMigrated(@TempDir Path folder) throws Exception {
+        byte[] fromRelease12 = HexFormat.of().parseHex("02826101020282620e020282640282630106");
+        Kryo old = new PageRecipe(folder, "What Kryo stored with 1.2 or earlier", "old").run();
+        Kryo kryo = new Kryo();
+        for (Class<?> type :
+                List.of(SipHashMap.class, SipHashSet.class, ConcurrentSipHashMap.class, ArrayList.class, Owner.class)) {
+            old.register(type);
+            kryo.register(type);
+        }
+        Owner owner = (Owner) through(kryo, kryo).apply(old.readObject(new Input(fromRelease12), Owner.class));
+        assertEquals(
+                List.of(Map.of("a", 1), Set.of("b"), Map.of("c", 3), List.of(Set.of("d"))),
+                List.of(owner.map, owner.set, owner.shared, owner.sets));
     }
 
     @Test
