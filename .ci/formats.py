@@ -119,6 +119,59 @@ def issue(ring, key_id, date, lifetime, payload, strings):
     return next(text for text in tokens if text[-1] not in "-_")
 
 
+def http_lines(names, headers):
+    lines = ""
+    for name in names:
+        for value in (value.strip(" \t") for key, value in headers if key.lower() == name):
+            if name == "content-type" and re.fullmatch(r"[^;]*(;[ \t]*charset=[^;]*)?", value, re.IGNORECASE):
+                value = value.lower()
+            lines += f"\n{name}:{value}"
+    return lines
+
+
+def http_target(method, uri, headers, listed):
+    path, _, query = uri.partition("?")
+    names = ["content-type", *sorted(name.lower() for name in listed)]
+    return f"{method} {path or '/'}{'?' + query if query else ''}" + http_lines(names, headers)
+
+
+def http_status(code, headers, listed):
+    names = [] if code < 200 or code in (204, 205, 304) else ["content-type"]
+    return str(code) + http_lines([*names, "location", *sorted(name.lower() for name in listed)], headers)
+
+
+def http_vectors(ring, date, nonce, sender, body):
+    """The rows for HTTP. `ring` has the purpose "orders"."""
+    listed = ["X-Tenant", "Idempotency-Key", "X-Absent"]
+    headers = [
+        ("X-Tenant", "Red"),
+        ("Content-Type", "Application/JSON; charset=UTF-8"),
+        ("Idempotency-Key", "7"),
+        ("X-Tenant", "Blue"),
+    ]
+    targets = [
+        http_target("POST", "/caf%C3%A9/a%3Ab?dry=1", headers, listed),
+        http_target("GET", "//a/b?", [], listed),
+        http_target("PUT", "/", [("Content-Type", "multipart/form-data; boundary=Ab")], listed),
+    ]
+    statuses = [
+        http_status(201, [("Location", "/orders/7"), ("Content-Type", "text/plain")], listed),
+        http_status(304, [("Content-Type", "text/plain"), ("X-Tenant", "Red")], listed),
+        http_status(200, [], listed),
+    ]
+    rows = {}
+    for number, (target, status) in enumerate(zip(targets, statuses), 1):
+        content = b"" if target.startswith("GET") else body
+        request = Request(ring, 258, date, nonce, target, content)
+        rows |= {
+            f"http target {number}": target.replace("\n", "\\n"),
+            f"http header {number}": request.header,
+            f"http status {number}": status.replace("\n", "\\n"),
+            f"http proof {number}": request.proof(sender, status, content),
+        }
+    return rows
+
+
 def vectors():
     old, new = bytes(range(16)), bytes(range(32, 64))
     text = f"258:base64:{base64.b64encode(new).decode()},1:{base64.b64encode(old).decode()}"
@@ -173,6 +226,7 @@ def vectors():
         "token": token(ring, 258, date, date + 300_000, message, [purpose, ""]),
         "bare token": token(ring, 258, date, date + 300_000, b"", []),
     }
+    rows |= http_vectors(roots(text, "orders"), date, client, sender, message)
     for name, value in rows.items():
         print(f"{name:25} = " + (value.hex() if isinstance(value, bytes) else f'"{value}"'))
 
