@@ -203,7 +203,8 @@ final class KeyPolicy {
 
     /**
      * Refuses a new key that cannot be told from too many others. A strict table leaves that to its funnel, and so
-     * counts only keys with an opaque part. It never counts restored ones, since it once took any number.
+     * counts only keys with an opaque part. It never counts restored ones, since it once took any number. Every table
+     * once took any number with an odd part.
      *
      * <p>Restored keys may come in another order, and up to a chain's worth that were sorted then stay unsorted and
      * count as rivals. So they get that much more room.
@@ -214,7 +215,7 @@ final class KeyPolicy {
             return;
         }
         Survey survey = new Survey(funnel, key);
-        if (takesAnyKey || !survey.opaque.isEmpty()) {
+        if (isRestored ? !survey.hasOddPart : takesAnyKey || !survey.opaque.isEmpty()) {
             throw new TooManyCollisionsException(
                     key.getClass(), survey.opaque.isEmpty() ? Set.of(key.getClass()) : survey.opaque, survey.failure);
         }

@@ -43,6 +43,31 @@ class AnyKeyLimitTest {
         }
     }
 
+    /** Release 1.2 told these apart by their contents, and so stored any number. */
+    private static final class OddList extends ArrayList<Integer> {
+        private static final long serialVersionUID = 1;
+
+        OddList(int id) {
+            super(List.of(id));
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return super.equals(other);
+        }
+
+        @Override
+        public int hashCode() {
+            return 0;
+        }
+    }
+
+    private record StoredAsOddList(int id) implements Serializable {
+        private Object writeReplace() {
+            return new OddList(id);
+        }
+    }
+
     static Stream<Function<Funnel<Object>, Map<Object, Object>>> maps() {
         return Stream.of(SipHashMap::forAnyKey, ConcurrentSipHashMap::forAnyKey);
     }
@@ -232,6 +257,15 @@ class AnyKeyLimitTest {
                 assertThrows(InvalidObjectException.class, () -> Streams.read(flood))
                         .getCause()));
         assertTrue(comparisons < 2 * LIMIT * LIMIT, comparisons + " comparisons");
+    }
+
+    @ParameterizedTest
+    @MethodSource("maps")
+    void butAnyNumberOfCollectionsThatAnEarlierReleaseTook(Function<Funnel<Object>, Map<Object, Object>> factory)
+            throws Exception {
+        Map<Object, Object> read = Streams.copy(filled(factory.apply(Funnel.standard()), 1100, StoredAsOddList::new));
+        IntStream.range(0, 1100).forEach(i -> assertEquals(i, read.get(new OddList(i))));
+        assertThrows(TooManyCollisionsException.class, () -> read.put(new OddList(-1), 0));
     }
 
     @ParameterizedTest
