@@ -23,7 +23,9 @@ import org.apache.commons.fileupload.RequestContext;
 /** The fields and parts of a verified body. */
 record Form(Map<String, String[]> fields, List<Part> parts) {
     static final String URL_ENCODED = "application/x-www-form-urlencoded";
-    static final String MULTIPART = "multipart/form-data";
+    static final String FORM_DATA = "multipart/form-data";
+    /** Tomcat gives the parts of any subtype, and Spring asks for them. */
+    static final String MULTIPART = "multipart/";
 
     /** As in Jetty. The parser's default, 512 bytes, is too few for a long file name. */
     private static final int MAX_PART_HEADERS = 8192;

@@ -71,6 +71,21 @@ final class HeldReply extends HttpServletResponseWrapper {
         }
     }
 
+    /**
+     * A forward ends the reply, and Tomcat then drops whatever is written to it. Like a container, this closes the
+     * outermost wrapper, since one of them may have headers to add, or may still hold the body.
+     */
+    void endForward(HttpServletResponse outermost) throws IOException {
+        if (suspension != null || isCommitted()) {
+            return;
+        }
+        try {
+            outermost.getOutputStream().close();
+        } catch (IllegalStateException usesWriter) {
+            outermost.getWriter().close();
+        }
+    }
+
     /** Notes that the container has ended the request. */
     void end() {
         isOver.set(true);

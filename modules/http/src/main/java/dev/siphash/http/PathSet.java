@@ -10,6 +10,7 @@ record PathSet(List<String> patterns) {
     private static final String TREE = "/**";
     // Only characters that are the same escaped and decoded, since a request must match both ways.
     private static final Pattern PLAIN_PATH = Pattern.compile("/[-\\w/.~!$&'()+=:@]*");
+    private static final Pattern PARENT = Pattern.compile("(?i)(/|%2f)(\\.|%2e){2}(/|%2f|;|$)");
 
     static PathSet of(String... patterns) {
         for (String pattern : patterns) {
@@ -22,10 +23,11 @@ record PathSet(List<String> patterns) {
         return new PathSet(List.of(patterns));
     }
 
+    /** A path with a ".." segment is in no set, since it may lead anywhere. */
     boolean contains(String path) {
         for (String pattern : patterns) {
             if (pattern.endsWith(TREE) ? isInTree(path, pattern) : path.equals(pattern)) {
-                return true;
+                return !PARENT.matcher(path).find();
             }
         }
         return false;

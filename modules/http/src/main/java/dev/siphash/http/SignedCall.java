@@ -191,7 +191,10 @@ public final class SignedCall {
     private Optional<URI> inSameOrigin(String location) {
         URI from = request.uri;
         try {
-            URI to = from.resolve(new URI(location));
+            // Given only a query, resolve would drop the path's last segment, against RFC 3986.
+            URI to = location.startsWith("?")
+                    ? new URI(from.getScheme() + "://" + from.getRawAuthority() + from.getRawPath() + location)
+                    : from.resolve(new URI(location));
             boolean isSame = from.getScheme().equalsIgnoreCase(to.getScheme())
                     && to.getHost() != null
                     && to.getHost().equalsIgnoreCase(from.getHost())

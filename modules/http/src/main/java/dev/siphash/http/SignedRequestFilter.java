@@ -42,6 +42,7 @@ public final class SignedRequestFilter implements Filter {
     static final String BODY_LIMIT = "HttpOptions.maxBody, or siphash.max-body in Spring Boot";
 
     private static final AtomicLong FILTERS = new AtomicLong();
+    private static final String EXCLUDED = "excluded";
     private static final int MAX_LOGGED = 300;
     /** As much as Tomcat discards by itself. */
     private static final int MAX_DISCARDED = 2 << 20;
@@ -100,24 +101,37 @@ public final class SignedRequestFilter implements Filter {
         HttpServletRequest request = (HttpServletRequest) servletRequest;
         HttpServletResponse response = (HttpServletResponse) servletResponse;
         DispatcherType dispatch = request.getDispatcherType();
-        // Jetty runs a filter once for each of its mappings.
-        Accepted earlier = (Accepted) request.getAttribute(attribute);
-        if (dispatch == DispatcherType.REQUEST && earlier == null && !isIn(options.excluded, request)) {
+        Object earlier = request.getAttribute(attribute);
+        HeldReply forwarded = dispatch == DispatcherType.FORWARD ? heldReplyIn(response) : null;
+        if (earlier == null) {
+            admit(request, response, chain);
+        } else if ((dispatch == DispatcherType.ASYNC || dispatch == DispatcherType.ERROR)
+                && earlier instanceof Accepted accepted
+                && accepted.signsReply()) {
+            serve(accepted, request, response, chain);
+        } else if (forwarded != null && !forwarded.isCommitted()) {
+            // Jetty clears only its own buffer.
+            forwarded.resetBuffer();
+            chain.doFilter(request, response);
+            forwarded.endForward(response);
+        } else {
+            chain.doFilter(request, response);
+        }
+    }
+
+    /** Takes a request at first sight, whatever its dispatch: the container or an earlier filter may have moved it. */
+    private void admit(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        if (request.getDispatcherType() == DispatcherType.ERROR) {
+            refuse(response, response.getStatus(), "Error " + response.getStatus());
+        } else if (isIn(options.excluded, request)) {
+            request.setAttribute(attribute, EXCLUDED);
+            chain.doFilter(request, response);
+        } else {
             Accepted accepted = accept(request, response);
             if (accepted != null) {
                 request.setAttribute(attribute, accepted);
                 serve(accepted, request, response, chain);
-            }
-        } else if ((dispatch == DispatcherType.ASYNC || dispatch == DispatcherType.ERROR)
-                && earlier != null
-                && earlier.signsReply()) {
-            serve(earlier, request, response, chain);
-        } else {
-            chain.doFilter(request, response);
-            HeldReply reply = dispatch == DispatcherType.FORWARD ? heldReplyIn(response) : null;
-            if (reply != null) {
-                // A forward ends the reply, and Tomcat then drops whatever is written to it.
-                reply.sendUnlessSuspended();
             }
         }
     }

@@ -126,13 +126,15 @@ final class VerifiedRequest extends HttpServletRequestWrapper {
         // Jetty also reads a form that is PUT. Spring reads that from the stream, and must not find its fields twice.
         boolean isForm = hasType(Form.URL_ENCODED)
                 && (getMethod().equals("POST") || (getMethod().equals("PUT") && stream == null));
-        return isForm || hasType(Form.MULTIPART) ? form().fields() : Map.of();
+        // Other multipart bodies have fields only once their parts have been asked for.
+        boolean hasParts = hasType(Form.FORM_DATA) || (hasType(Form.MULTIPART) && form != null);
+        return isForm || hasParts ? form().fields() : Map.of();
     }
 
     @Override
     public Collection<Part> getParts() throws ServletException {
         if (!hasType(Form.MULTIPART)) {
-            throw new ServletException("The request is not " + Form.MULTIPART);
+            throw new ServletException("The request is not multipart");
         }
         return form().parts();
     }

@@ -7,7 +7,7 @@ import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.ResponseInfo;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -50,8 +50,10 @@ final class VerifyingHandler<T> implements BodyHandler<T> {
     private final class Holder implements BodySubscriber<T> {
         private final ResponseInfo head;
         private final CompletableFuture<T> result = new CompletableFuture<>();
-        private final List<ByteBuffer> pieces = new ArrayList<>();
-        private long length;
+        /** A copy: a piece of one byte can keep a whole network buffer alive, which no limit would count. */
+        private byte[] bytes = Protocol.NO_BODY;
+
+        private int length;
         private Flow.@Nullable Subscription network;
 
         Holder(ResponseInfo head) {
@@ -77,12 +79,16 @@ final class VerifyingHandler<T> implements BodyHandler<T> {
 
         @Override
         public void onNext(List<ByteBuffer> more) {
-            for (ByteBuffer piece : more) {
-                length += piece.remaining();
-            }
             try {
-                call.checkLength(head.statusCode(), length);
-                pieces.addAll(more);
+                for (ByteBuffer piece : more) {
+                    int size = piece.remaining();
+                    call.checkLength(head.statusCode(), (long) length + size);
+                    if (size > bytes.length - length) {
+                        bytes = Arrays.copyOf(bytes, Math.max(length + size, length + length / 2));
+                    }
+                    piece.get(bytes, length, size);
+                    length += size;
+                }
             } catch (UnverifiedReplyException e) {
                 refuse(e);
                 requireNonNull(network).cancel();
@@ -99,12 +105,12 @@ final class VerifyingHandler<T> implements BodyHandler<T> {
             if (result.isDone()) {
                 return;
             }
-            ByteBuffer body = ByteBuffer.allocate((int) length);
-            pieces.forEach(body::put);
-            pieces.clear();
+            if (length < bytes.length) {
+                bytes = Arrays.copyOf(bytes, length);
+            }
             try {
-                call.verify(head.statusCode(), head.headers(), body.array());
-                deliver(body.flip());
+                call.verify(head.statusCode(), head.headers(), bytes);
+                deliver(ByteBuffer.wrap(bytes));
             } catch (UnverifiedReplyException e) {
                 refuse(e);
             } catch (RuntimeException | Error e) {

@@ -98,6 +98,7 @@ class ApplicationTest {
     @Test
     void forwardsAndIncludesAreSignedAndKeepTheForm() throws Exception {
         assertReply(200, "a=1 a[1] added[1]", caller.send("POST", "/forward", FORM, "a=1"));
+        assertReply(200, "GET /a", caller.get("/second-thoughts"));
         assertReply(200, "named", caller.get("/named"));
         assertReply(200, "before named after", caller.get("/include"));
     }
@@ -117,10 +118,12 @@ class ApplicationTest {
                 1,2
                 --Edge--
                 """.formatted(name).replace("\n", "\r\n");
-        assertReply(
-                200,
-                "[2, thé, " + name + ", text/csv, 2, 3, 1,2, 1,2]",
-                caller.send("POST", "/parts", "multipart/form-data; boundary=Edge", body));
+        for (String type : List.of("multipart/form-data", "multipart/mixed")) {
+            assertReply(
+                    200,
+                    "[2, thé, " + name + ", text/csv, 2, 3, 1,2, 1,2]",
+                    caller.send("POST", "/parts", type + "; boundary=Edge", body));
+        }
     }
 
     @Test

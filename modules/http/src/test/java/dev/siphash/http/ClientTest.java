@@ -7,6 +7,7 @@ import static dev.siphash.http.network.Relay.UNCHANGED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.fail;
 
@@ -15,14 +16,18 @@ import dev.siphash.http.Container.Running;
 import dev.siphash.http.network.Relay;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.net.Authenticator;
 import java.net.CookieManager;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.ResponseInfo;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -129,6 +134,23 @@ class ClientTest {
     }
 
     @Test
+    void aShortPieceOfAReplyDoesNotKeepItsNetworkBuffer() throws Exception {
+        HttpRequest request = caller.request("/a").build();
+        SignedCall call = SignedCall.sign(
+                RequestAuth.of(Caller.RING), Caller.OPTIONS, "GET", request.uri(), request.headers(), new byte[0]);
+        record Head(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
+        var holder = new VerifyingHandler<>(call, BodyHandlers.ofString(), false)
+                .apply(new Head(200, request.headers(), HttpClient.Version.HTTP_1_1));
+        byte[] network = new byte[16_384];
+        var kept = new WeakReference<>(network);
+        holder.onNext(List.of(ByteBuffer.wrap(network, 0, 1)));
+        network = null;
+        System.gc();
+        assertNull(kept.get());
+        Reference.reachabilityFence(holder);
+    }
+
+    @Test
     void eventsStreamOnlyIfBothEndsDoWithoutTheProof() throws Exception {
         HttpRequest events = caller.request("/open/events").build();
         try (Stream<String> lines =
@@ -145,6 +167,7 @@ class ClientTest {
         assertReply(200, "PUT /a", follower.send("PUT", "/redirect?status=301&to=a", "text/plain", "tea"));
         assertReply(200, "GET /a", follower.send("POST", "/redirect?status=302&to=/a", "text/plain", "tea"));
         assertReply(200, "", follower.send("PUT", "/redirect?status=303&to=/echo", "text/plain", "tea"));
+        assertReply(200, "GET /a", follower.get("/redirect?status=307&to=%3Fstatus=307%26to=/a"));
         HttpRequest absolute = follower.request("/redirect?status=308&to=" + server.uri() + "/a")
                 .build();
         assertReply(

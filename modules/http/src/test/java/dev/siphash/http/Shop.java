@@ -43,6 +43,10 @@ final class Shop extends HttpServlet {
             case "/form" -> form(request, response);
             case "/parts" -> parts(request, response);
             case "/forward" -> request.getRequestDispatcher("/form?added=1").forward(request, response);
+            case "/second-thoughts" -> {
+                write(response, "draft");
+                request.getRequestDispatcher("/a").forward(request, response);
+            }
             case "/named" -> getServletContext().getNamedDispatcher("named").forward(request, response);
             case "/include" -> {
                 write(response, "before ");

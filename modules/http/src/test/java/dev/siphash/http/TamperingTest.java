@@ -7,6 +7,7 @@ import static dev.siphash.http.network.Relay.UNCHANGED;
 import static dev.siphash.http.network.Relay.statusOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.siphash.auth.KeyRing;
 import dev.siphash.auth.RequestAuth;
@@ -187,6 +188,44 @@ class TamperingTest {
         }
         for (String path : List.of("/public/%2e%2e/echo", "/public/..;/echo")) {
             assertEquals(4, statusOf(raw("GET " + path)) / 100, path);
+        }
+    }
+
+    @Test
+    void whatTheContainerRefusesRunsNoErrorPage() throws Exception {
+        int served = Shop.SERVED.get();
+        assertEquals(4, statusOf(raw("GET /WEB-INF/a")) / 100);
+        assertEquals(served, Shop.SERVED.get());
+    }
+
+    @Test
+    void anExcludedPathKeepsItsForwardsAndErrorPages(@TempDir Path folder) throws Exception {
+        try (Running open =
+                container.serve(folder, Caller.filter(Caller.OPTIONS.exclude("/named", "/missing"))::addTo)) {
+            Caller stranger = new Caller(Caller.PLAIN, open.uri());
+            assertReply(200, "named", stranger.get("/named"));
+            assertReply(404, "page 404", stranger.get("/missing"));
+        }
+    }
+
+    @Test
+    void aForwardByAnEarlierFilterIsVerified(@TempDir Path folder) throws Exception {
+        Filter rewrite = (request, response, chain) ->
+                request.getRequestDispatcher("/new").forward(request, response);
+        try (Running rewriting = container.serve(folder, context -> {
+            context.addFilter("rewrite", rewrite).addMappingForUrlPatterns(null, false, "/old");
+            Caller.filter(Caller.OPTIONS).addTo(context);
+        })) {
+            assertEquals(
+                    401, new Caller(Caller.PLAIN, rewriting.uri()).get("/old").statusCode());
+            assertReply(200, "GET /new", new Caller(rewriting.uri()).get("/old"));
+        }
+    }
+
+    @Test
+    void aPathThatLeavesTheUnsignedRepliesNeedsAProof() {
+        for (String path : List.of("/open/../echo", "/open/%2E%2e/echo", "/open/..;/echo")) {
+            assertThrows(UnverifiedReplyException.class, () -> order(path, UNCHANGED, edit("Reply-Proof", "Other")));
         }
     }
 

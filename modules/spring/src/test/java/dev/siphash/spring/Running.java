@@ -33,7 +33,7 @@ public record Running(ConfigurableApplicationContext context) implements AutoClo
                 .initializers((GenericApplicationContext context) -> context.registerBean(container))
                 .properties(
                         "siphash.service=orders",
-                        "siphash.exclude=/health",
+                        "siphash.exclude=/health,/tagged/open",
                         "siphash.unsigned-replies=/open/**",
                         "siphash.signed-headers=X-Tenant",
                         "siphash.max-reply=100KB",

@@ -137,6 +137,21 @@ abstract class ServerCases {
     }
 
     @Test
+    void aForwardEndsTheReplyThroughTheApplicationsFilters() {
+        RestClient client = server.client(server.uri());
+        if (Replies.of(RestClient.create().get().uri(server.uri() + "/tagged/open"))
+                .equals("200 hello")) {
+            assertEquals("200 hello", Replies.of(client.get().uri("/tagged/signed")));
+        } else {
+            // Tomcat 11 drops this body even on an excluded path. What is left must not pass for the reply.
+            assertUnverified("is unsigned", client.get().uri("/tagged/signed"));
+        }
+        var reply = client.get().uri("/forward").retrieve().toEntity(String.class);
+        assertEquals("hello", reply.getBody());
+        assertEquals("DENY", reply.getHeaders().getFirst("X-Frame-Options"));
+    }
+
+    @Test
     void aRedirectToAnotherOriginIsReturnedAndNotFollowed() throws Exception {
         try (Relay other = new Relay(server.uri(), UNCHANGED, UNCHANGED)) {
             assertEquals(

@@ -23,7 +23,9 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.filter.ShallowEtagHeaderFilter;
 import org.springframework.web.multipart.MultipartFile;
+import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 import org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody;
 
@@ -53,6 +55,19 @@ class Shop {
         });
         eager.setOrder(Ordered.HIGHEST_PRECEDENCE);
         return eager;
+    }
+
+    /** Holds a reply's body back until the whole chain has returned. */
+    @Bean
+    FilterRegistrationBean<Filter> etagFilter() {
+        FilterRegistrationBean<Filter> etags = new FilterRegistrationBean<>(new ShallowEtagHeaderFilter());
+        etags.addUrlPatterns("/tagged/*");
+        return etags;
+    }
+
+    @RequestMapping({"/forward", "/tagged/*"})
+    ModelAndView forward() {
+        return new ModelAndView("forward:/hello");
     }
 
     @RequestMapping({"/hello", "/health"})
