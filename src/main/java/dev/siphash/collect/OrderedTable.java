@@ -117,12 +117,6 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return bucket < 0 || bucket >= index.length ? ABSENT : search(key, hash, index[bucket], width);
     }
 
-    /** The position of a key if it has the given value. */
-    int findEntry(@Nullable Object key, @Nullable Object value) {
-        int position = find(key);
-        return position >= 0 && Objects.equals(valueAt(position), value) ? position : ABSENT;
-    }
-
     /** Adds a key, given its hash and its miss since the table last changed, and returns its position. */
     int append(K key, int hash, int miss) {
         int placed = end * width >= entries.length || isUnusual(hash, miss) ? prepareFor(key, hash, miss) : hash;
@@ -301,23 +295,29 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             return ABSENT;
         }
         int head = index[bucket];
-        // Steps past a wrong first entry without a branch, which would be mispredicted in every fourth lookup.
-        int isWrong = (head & -Chains.difference(head, hash, mask)) >> 31;
-        return search(key, hash, index[bucket ^ ((bucket ^ Chains.linkAt(head & mask, mask)) & isWrong)], width);
+        int newest = head & mask;
+        // A head has its entry's high bits, so most keys are found with no link read.
+        if (((head ^ hash) & ~mask) == Integer.MIN_VALUE && isAt(key, newest * width)) {
+            return newest;
+        }
+        // An empty bucket leads nowhere by a mask, since a branch would be mispredicted in every other miss.
+        return search(key, hash, index[Chains.linkAt(newest, mask)] & (head >> 31), width);
+    }
+
+    private boolean isAt(@Nullable Object key, int element) {
+        Object wanted = key == null ? NULL_KEY : key;
+        Object stored = entries[element];
+        return wanted == stored || wanted.equals(stored) || policy.isAnotherSpelling(wanted, stored);
     }
 
     /** Searches a chain from where an element of the index leads. */
     private int search(@Nullable Object key, int hash, int start, int width) {
-        Object wanted = key == null ? NULL_KEY : key;
         int examined = 0;
         for (int element = start; element < 0; examined++) {
             int position = element & mask;
             int link = index[Chains.linkAt(position, mask)];
-            if (Chains.difference(link, hash, mask) == 0) {
-                Object stored = entries[position * width];
-                if (wanted == stored || wanted.equals(stored) || policy.isAnotherSpelling(wanted, stored)) {
-                    return position;
-                }
+            if (Chains.difference(link, hash, mask) == 0 && isAt(key, position * width)) {
+                return position;
             }
             element = Chains.checkDescends(link, position, mask);
         }
@@ -402,8 +402,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
             position = closeHoles(followed);
             resize(capacity, false);
         } catch (OutOfMemoryError | RuntimeException fromTheHeapOrAKey) {
-            shrinkBits = (byte)
-                    (shrinkBits + 2); // A failure costs a full collection, so wait until a quarter of these are left.
+            shrinkBits = (byte) (shrinkBits + 2); // A failure costs a full collection, so wait for a quarter as many.
         }
         return position;
     }

@@ -92,7 +92,7 @@ abstract class TableMap<K extends @Nullable Object, V extends @Nullable Object> 
 
     @Override
     public boolean remove(@Nullable Object key, @Nullable Object value) {
-        return table.removeIfPresent(table.findEntry(key, value));
+        return table.removeIfPresent(TableViews.findEntry(table, key, value));
     }
 
     @Override
@@ -103,7 +103,7 @@ abstract class TableMap<K extends @Nullable Object, V extends @Nullable Object> 
 
     @Override
     public boolean replace(K key, V oldValue, V newValue) {
-        int position = table.findEntry(key, oldValue);
+        int position = TableViews.findEntry(table, key, oldValue);
         if (position < 0) {
             return false;
         }

@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
@@ -18,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** The keys, values and entries of a table. */
 final class TableViews {
     private TableViews() {}
+
+    /** The position of a key if it has the given value. */
+    static int findEntry(OrderedTable<?, ?> table, @Nullable Object key, @Nullable Object value) {
+        int position = table.find(key);
+        return position >= 0 && Objects.equals(table.valueAt(position), value) ? position : ABSENT;
+    }
 
     private static <T extends @Nullable Object> void forEach(
             OrderedTable<?, ?> table, IntFunction<T> elementAt, Consumer<? super T> action) {
@@ -135,7 +142,7 @@ final class TableViews {
         @Override
         int positionOf(@Nullable Object element) {
             return element instanceof Map.Entry<?, ?> entry
-                    ? table.findEntry(entry.getKey(), entry.getValue())
+                    ? findEntry(table, entry.getKey(), entry.getValue())
                     : ABSENT;
         }
 
