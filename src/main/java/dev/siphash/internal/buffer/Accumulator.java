@@ -76,7 +76,7 @@ public class Accumulator extends Scratch {
     final boolean appendIfAscii(String text) {
         int start = count;
         int length = text.length();
-        if (length >= STRIDE - start || !Ascii.copy(text, 0, length, pending, start)) {
+        if (length >= STRIDE - start || !Ascii.copy(text, pending, start)) {
             return false;
         }
         count = start + length;
@@ -88,7 +88,7 @@ public class Accumulator extends Scratch {
         byte[] buffer = pending;
         int start = count;
         int length = text.length();
-        if (length >= Ascii.BULK || !Ascii.copyEach(text, 0, length, buffer, start + 1)) {
+        if (length >= Ascii.BULK || !Ascii.copyEach(text, buffer, start + 1)) {
             return false;
         }
         buffer[start] = (byte) first;

@@ -12,6 +12,9 @@ final class Ascii {
     /** From this many chars, copying in bulk and then checking the copy is the faster way. */
     static final int BULK = 16;
 
+    /** From this many chars, the JDK's encoder repays the cost of calling it. */
+    static final int LONG = 64;
+
     private Ascii() {}
 
     /** Packs the first eight chars of {@code text}, or as many as it has, from loads that overlap. */
@@ -50,16 +53,17 @@ final class Ascii {
         return (a | b | c | d) < 0x80 ? a | (b << 8) | (c << 16) | (d << 24) : NOT_ASCII;
     }
 
-    /** Copies chars {@code from} to {@code to} as bytes, and tells whether they were all ASCII. */
-    static boolean copy(String text, int from, int to, byte[] target, int offset) {
-        return to - from < BULK ? copyEach(text, from, to, target, offset) : copyInBulk(text, from, to, target, offset);
+    /** Copies a string as bytes if it is ASCII and not {@link #LONG}, and tells whether it was. */
+    static boolean copy(String text, byte[] target, int offset) {
+        int length = text.length();
+        return length < BULK ? copyEach(text, target, offset) : length < LONG && copyInBulk(text, target, offset);
     }
 
     /** A switch on the length is faster if that never varies, but is slower in most programs. */
-    static boolean copyEach(String text, int from, int to, byte[] target, int offset) {
+    static boolean copyEach(String text, byte[] target, int offset) {
         int seen = 0;
-        for (int i = 0, length = to - from; i < length; i++) {
-            char c = text.charAt(from + i);
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
             if (c > 0xff) { // Free for a string stored as one byte a char, and then nothing need be widened.
                 return false;
             }
@@ -70,12 +74,12 @@ final class Ascii {
     }
 
     @SuppressWarnings("deprecation") // The only bulk read of a String's bytes that allocates nothing.
-    private static boolean copyInBulk(String text, int from, int to, byte[] target, int offset) {
-        if (!isLatin1(text, from, to)) {
+    private static boolean copyInBulk(String text, byte[] target, int offset) {
+        int length = text.length();
+        if (!isLatin1(text)) {
             return false;
         }
-        text.getBytes(from, to, target, offset);
-        int length = to - from;
+        text.getBytes(0, length, target, offset);
         long seen = Bytes.getLong(target, offset + length - 8);
         for (int i = offset, end = offset + length - 8; i < end; i += 8) {
             seen |= Bytes.getLong(target, i);
@@ -83,9 +87,9 @@ final class Ascii {
         return (seen & HIGH_BITS) == 0;
     }
 
-    /** For a string stored as one byte a char, C2 sees that the test cannot fail and deletes the loop. */
-    private static boolean isLatin1(String text, int from, int to) {
-        for (int i = from; i < to; i++) {
+    /** C2 may delete this loop for a string stored as one byte a char. It may not, so no long text comes here. */
+    private static boolean isLatin1(String text) {
+        for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 0xff) {
                 return false;
             }

@@ -1,8 +1,13 @@
 package dev.siphash.internal.buffer;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.siphash.internal.Bytes;
 import dev.siphash.internal.Scratch;
 import dev.siphash.internal.ScratchPool;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetEncoder;
 import java.util.Arrays;
 
 /**
@@ -11,8 +16,8 @@ import java.util.Arrays;
  * <p>UTF-8 here is WTF-8: a lone surrogate is written as its own three bytes. The JDK writes {@code ?} for each of
  * them, which would give an attacker any number of strings that collide under every key.
  *
- * <p>Text other than an ASCII string is first read into a {@code char[]}, so that the encoding loops do not slow down
- * when a program uses many kinds of text.
+ * <p>Text other than a short ASCII string is first read into a {@code char[]}, so that the encoding loops do not slow
+ * down when a program uses many kinds of text.
  */
 final class Encoder extends Scratch {
     /** Large enough that long text pays little for being hashed in parts. */
@@ -21,8 +26,11 @@ final class Encoder extends Scratch {
     private static final int FIRST_CHUNK = 128;
     private static final ScratchPool<Encoder> POOL = new ScratchPool<>(Encoder::new);
 
+    private final CharsetEncoder ascii = US_ASCII.newEncoder();
     private char[] chars = new char[FIRST_CHUNK];
     private byte[] bytes = bytesFor(FIRST_CHUNK);
+    private CharBuffer charsView = CharBuffer.wrap(chars);
+    private ByteBuffer bytesView = ByteBuffer.wrap(bytes);
     private int size;
 
     private Encoder() {}
@@ -41,18 +49,21 @@ final class Encoder extends Scratch {
         return size;
     }
 
+    /** Makes a short ASCII string the chunk, and tells whether it was one. */
+    boolean copyIfAscii(String text) {
+        size = text.length();
+        return Ascii.copy(text, bytes, 0);
+    }
+
     /** Encodes a chunk of the chars {@code from} to {@code to}, and returns the index of the next. */
     int utf8(CharSequence text, int from, int to) {
         int count = makeRoom(to - from);
-        if (text instanceof String string && Ascii.copy(string, from, from + count, bytes, 0)) {
-            size = count;
-            return from + count;
-        }
         getChars(text, from, count);
         if (from + count < to && Character.isHighSurrogate(chars[count - 1])) {
             count--; // It may start a pair.
         }
-        size = encode(chars, count, bytes);
+        int done = count < Ascii.LONG ? 0 : copyAscii(count);
+        size = encode(chars, done, count, bytes);
         return from + count;
     }
 
@@ -84,10 +95,14 @@ final class Encoder extends Scratch {
     }
 
     /** Returns how many of the chars fit. */
+    @SuppressWarnings("ByteBufferBackingArray") // It was wrapped whole.
     private int makeRoom(int wanted) {
         if (wanted > chars.length && chars.length < MAX_CHUNK) {
-            bytes = bytesFor(MAX_CHUNK);
-            chars = new char[MAX_CHUNK];
+            ByteBuffer moreBytes = ByteBuffer.wrap(bytesFor(MAX_CHUNK)); // Both first, in case the heap is full.
+            charsView = CharBuffer.allocate(MAX_CHUNK);
+            bytesView = moreBytes;
+            chars = charsView.array();
+            bytes = bytesView.array();
         }
         return Math.min(wanted, MAX_CHUNK);
     }
@@ -97,32 +112,32 @@ final class Encoder extends Scratch {
         return new byte[3 * chars + 1];
     }
 
-    private static int encode(char[] chars, int count, byte[] out) {
-        int end = 0;
-        int i = 0;
-        while (i < count) {
-            char c = chars[i++];
-            int bytes;
-            int size;
+    /** Returns how many chars were ASCII before any other. The JDK copies those with vector instructions. */
+    private int copyAscii(int count) {
+        ascii.encode(charsView.clear().limit(count), bytesView.clear(), false);
+        return charsView.position();
+    }
+
+    /** Encodes the chars from {@code from}, where those before it took a byte each. Returns where the bytes end. */
+    private static int encode(char[] chars, int from, int count, byte[] out) {
+        int end = from;
+        for (int i = from; i < count; i++) {
+            char c = chars[i];
             if (c < 0x80) {
-                bytes = c;
-                size = 1;
+                out[end++] = (byte) c;
             } else if (c < 0x800) {
-                bytes = 0x80c0 | (c >> 6) | ((c & 0x3f) << 8);
-                size = 2;
-            } else if (!Character.isHighSurrogate(c) || i == count || !Character.isLowSurrogate(chars[i])) {
-                bytes = 0x8080e0 | (c >> 12) | (((c >> 6) & 0x3f) << 8) | ((c & 0x3f) << 16);
-                size = 3;
-            } else {
-                int point = Character.toCodePoint(c, chars[i++]);
+                Bytes.putInt(out, end, 0x80c0 | (c >> 6) | ((c & 0x3f) << 8));
+                end += 2;
+            } else if (!Character.isLowSurrogate(c) || i == 0 || !Character.isHighSurrogate(chars[i - 1])) {
+                Bytes.putInt(out, end, 0x8080e0 | (c >> 12) | (((c >> 6) & 0x3f) << 8) | ((c & 0x3f) << 16));
+                end += 3;
+            } else { // A pair, whose first half was written as if it were alone. Looking ahead makes a slower loop.
+                int point = Character.toCodePoint(chars[i - 1], c);
                 int firstTwo = 0x80f0 | (point >> 18) | (((point >> 12) & 0x3f) << 8);
                 int lastTwo = 0x8080 | ((point >> 6) & 0x3f) | ((point & 0x3f) << 8);
-                bytes = firstTwo | (lastTwo << 16);
-                size = 4;
+                Bytes.putInt(out, end - 3, firstTwo | (lastTwo << 16));
+                end++;
             }
-            // One store for all four cases, or C2 makes an inner loop of the first that is costly to enter.
-            Bytes.putInt(out, end, bytes);
-            end += size;
         }
         return end;
     }

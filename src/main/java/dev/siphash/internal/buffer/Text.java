@@ -46,8 +46,13 @@ public final class Text {
             }
         }
         try (Encoder encoder = Encoder.borrow()) {
-            encode(encoder, text, 0, length, isUtf8);
-            return kernel.hash(initialState, encoder.bytes(), 0, encoder.size());
+            // One of under two words has been found not to be ASCII already.
+            if (!(isUtf8 && length >= Words.LIMIT && text instanceof String string && encoder.copyIfAscii(string))) {
+                encode(encoder, text, 0, length, isUtf8);
+            }
+            return encoder.size() < Kernel.STRIDE
+                    ? kernel.hashBuffer(initialState, encoder.bytes(), encoder.size())
+                    : kernel.hash(initialState, encoder.bytes(), 0, encoder.size());
         }
     }
 
