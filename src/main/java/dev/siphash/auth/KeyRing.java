@@ -241,7 +241,7 @@ public final class KeyRing {
     }
 
     /**
-     * {@return the tag of each message} Element {@code i} is {@code tag(messages[i])}. Many short messages are tagged
+     * {@return the tag of each message} Element {@code i} is {@code tag(messages[i])}. Many messages are tagged
      * side by side, which is faster than a loop.
      *
      * @param messages the messages
@@ -253,7 +253,7 @@ public final class KeyRing {
 
     /**
      * {@return the positions of the messages that are <em>refused</em>} Bit {@code i} is set unless
-     * {@code verify(messages[i], tags[i])} is true, so the set is empty if every tag is right. Many short messages are
+     * {@code verify(messages[i], tags[i])} is true, so the set is empty if every tag is right. Many messages are
      * checked side by side, which is faster than a loop. The time taken does not depend on where a tag's SipHash
      * differs from the right one.
      *

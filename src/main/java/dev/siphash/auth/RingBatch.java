@@ -6,13 +6,13 @@ import static dev.siphash.auth.TagKeys.SIPHASH128_2_4;
 
 import dev.siphash.internal.Output;
 import dev.siphash.internal.batch.Batch;
-import dev.siphash.internal.batch.TagLanes;
+import dev.siphash.internal.batch.BlockHasher;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes or checks a ring's tags for many messages: in {@link TagLanes} where that pays, and otherwise one by one. The
- * choice depends on lengths and key ids, which are no secret. Each loop has a small method, as in {@link Batch}.
+ * Makes or checks a ring's tags for many messages: in a {@link BlockHasher} where that pays, and otherwise one by one.
+ * The choice depends on lengths and key ids, which are no secret. Each loop has a small method, as there.
  */
 final class RingBatch {
     /** How many of a block's first tags stand for the rest. To read more, and then use no lanes, loses to a loop. */
@@ -27,14 +27,19 @@ final class RingBatch {
             tagOneByOne(keys, messages, 0, messages.length, tags);
             return tags;
         }
-        TagLanes.forEachBlock(messages, (lanes, from, count) -> {
-            if (lanes.seat(SIPHASH128_2_4)) {
-                lanes.compute(SIPHASH128_2_4, keys.states[0]);
-                tagFromLanes(lanes, keys, messages, from, count, tags);
-            } else {
-                tagOneByOne(keys, messages, from, count, tags);
+        BlockHasher blocks = BlockHasher.over(messages);
+        try {
+            while (blocks.next()) {
+                if (blocks.seat()) {
+                    blocks.absorb(SIPHASH128_2_4, keys.states[0]);
+                    tagFromLanes(blocks, keys, tags);
+                } else {
+                    tagOneByOne(keys, messages, blocks.from(), blocks.count(), tags);
+                }
             }
-        });
+        } finally {
+            blocks.release();
+        }
         return tags;
     }
 
@@ -49,52 +54,49 @@ final class RingBatch {
             verifyOneByOne(keys, messages, tags, 0, messages.length, refused);
             return refused;
         }
-        TagLanes.forEachBlock(messages, (lanes, from, count) -> {
-            if (fewSeemMalformed(keys, tags, from, count) && lanes.seat(SIPHASH128_2_4)) {
-                int[] keyOf = findKeys(keys, tags, from, count);
-                lanes.compute(SIPHASH128_2_4, keys.states, keyOf);
-                verifyFromLanes(lanes, keyOf, keys, messages, tags, from, refused);
-            } else {
-                verifyOneByOne(keys, messages, tags, from, count, refused);
+        BlockHasher blocks = BlockHasher.over(messages);
+        try {
+            while (blocks.next()) {
+                if (fewSeemMalformed(keys, tags, blocks.from()) && blocks.seat()) {
+                    int[] keyOf = findKeys(keys, tags, blocks.from(), blocks.count());
+                    blocks.absorb(SIPHASH128_2_4, keys.states, keyOf);
+                    verifyFromLanes(blocks, keyOf, tags, refused);
+                } else {
+                    verifyOneByOne(keys, messages, tags, blocks.from(), blocks.count(), refused);
+                }
             }
-        });
+        } finally {
+            blocks.release();
+        }
         return refused;
     }
 
     private static void tagOneByOne(TagKeys keys, byte[][] messages, int from, int count, byte[][] tags) {
         for (int i = from; i < from + count; i++) {
-            tags[i] = tagAlone(keys, messages[i]);
+            tags[i] = new byte[TAG_LENGTH];
+            keys.writeTag(messages[i], 0, messages[i].length, tags[i], 0);
         }
     }
 
-    private static void tagFromLanes(
-            TagLanes lanes, TagKeys keys, byte[][] messages, int from, int count, byte[][] tags) {
-        for (int i = 0; i < count; i++) {
-            if (lanes.hasLane(i)) {
-                byte[] tag = new byte[TAG_LENGTH];
-                keys.writeId(tag, 0);
-                Output.WRITE.accept(lanes.firstWord(i), tag, ID_LENGTH);
-                Output.WRITE.accept(lanes.secondWord(i), tag, ID_LENGTH + Long.BYTES);
-                tags[from + i] = tag;
-            } else {
-                tags[from + i] = tagAlone(keys, messages[from + i]);
-            }
+    private static void tagFromLanes(BlockHasher block, TagKeys keys, byte[][] tags) {
+        long[] firstWords = block.firstWords(SIPHASH128_2_4);
+        long[] secondWords = block.secondWords(SIPHASH128_2_4);
+        for (int i = 0, from = block.from(), count = block.count(); i < count; i++) {
+            byte[] tag = new byte[TAG_LENGTH];
+            keys.writeId(tag, 0);
+            Output.WRITE.accept(firstWords[i], tag, ID_LENGTH);
+            Output.WRITE.accept(secondWords[i], tag, ID_LENGTH + Long.BYTES);
+            tags[from + i] = tag;
         }
-    }
-
-    private static byte[] tagAlone(TagKeys keys, byte[] message) {
-        byte[] tag = new byte[TAG_LENGTH];
-        keys.writeTag(message, 0, message.length, tag, 0);
-        return tag;
     }
 
     /**
      * A malformed tag wastes a lane, where a loop would hash nothing. Tags that mislead this take about as long as
      * honest ones.
      */
-    private static boolean fewSeemMalformed(TagKeys keys, byte[] @Nullable [] tags, int from, int count) {
+    private static boolean fewSeemMalformed(TagKeys keys, byte[] @Nullable [] tags, int from) {
         int malformed = 0;
-        for (int i = 0; i < Math.min(count, SAMPLES); i++) {
+        for (int i = 0; i < SAMPLES; i++) {
             if (findKey(keys, tags[from + i]) < 0) {
                 malformed++;
             }
@@ -124,28 +126,21 @@ final class RingBatch {
         }
     }
 
-    private static void verifyFromLanes(
-            TagLanes lanes,
-            int[] keyOf,
-            TagKeys keys,
-            byte[][] messages,
-            byte[] @Nullable [] tags,
-            int from,
-            BitSet refused) {
-        for (int i = 0; i < keyOf.length; i++) {
+    private static void verifyFromLanes(BlockHasher block, int[] keyOf, byte[] @Nullable [] tags, BitSet refused) {
+        long[] firstWords = block.firstWords(SIPHASH128_2_4);
+        long[] secondWords = block.secondWords(SIPHASH128_2_4);
+        for (int i = 0, from = block.from(); i < keyOf.length; i++) {
             byte[] tag = tags[from + i];
-            boolean right;
-            if (tag != null && keyOf[i] >= 0 && lanes.hasLane(i)) {
-                long difference = Output.COMPARE.accept(lanes.firstWord(i), tag, ID_LENGTH)
-                        | Output.COMPARE.accept(lanes.secondWord(i), tag, ID_LENGTH + Long.BYTES);
-                right = difference == 0;
-            } else {
-                right = verifyAlone(keys, messages[from + i], tag);
-            }
-            if (!right) {
+            if (tag == null || keyOf[i] < 0 || !matches(firstWords[i], secondWords[i], tag)) {
                 refused.set(from + i);
             }
         }
+    }
+
+    private static boolean matches(long firstWord, long secondWord, byte[] tag) {
+        long difference = Output.COMPARE.accept(firstWord, tag, ID_LENGTH)
+                | Output.COMPARE.accept(secondWord, tag, ID_LENGTH + Long.BYTES);
+        return difference == 0;
     }
 
     private static boolean verifyAlone(TagKeys keys, byte[] message, byte @Nullable [] tag) {

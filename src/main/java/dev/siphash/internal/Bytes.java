@@ -12,7 +12,8 @@ import java.nio.ByteBuffer;
  * Little-endian access to <i>memory</i>: a {@code byte[]} or a {@link ByteBuffer}, passed as {@code Object}.
  *
  * <p>A wrapper type would be allocated wherever escape analysis gave up. The type test costs nothing in a loop, since
- * C2 moves it out. A buffer's position and byte order are neither used nor changed.
+ * C2 moves it out. A buffer's position and byte order are neither used nor changed. On JDK 17 a direct buffer is
+ * slower than an array, because C2 puts a barrier around each read of one.
  */
 @SuppressWarnings("ReturnValueIgnored") // See the static initialiser.
 public final class Bytes {

@@ -61,11 +61,11 @@ class RingBatchTest {
                 Named.of("empty", i -> 0),
                 Named.of("under a word", i -> i % 8),
                 Named.of("43 bytes", i -> 43),
-                Named.of("the longest in lanes", i -> 135),
-                Named.of("too long for lanes", i -> 136),
+                Named.of("512 bytes", i -> 512),
+                Named.of("100 to 3,000 bytes", i -> random.nextInt(100, 3001)),
                 Named.of("1 to 64 bytes", i -> random.nextInt(1, 65)),
                 Named.of("a few long ones", i -> i % 50 == 7 ? random.nextInt(100, 1000) : random.nextInt(16)),
-                Named.of("lanes for only the second block", i -> i < 256 ? 200 : 20));
+                Named.of("long and then short", i -> i < 256 ? 200 : 20));
     }
 
     private byte[][] messages(int count, IntUnaryOperator length) {

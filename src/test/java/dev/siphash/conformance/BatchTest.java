@@ -1,30 +1,37 @@
 package dev.siphash.conformance;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.siphash.SipHashKey;
 import dev.siphash.testing.Allocation;
 import dev.siphash.testing.Keys;
+import dev.siphash.testing.KnownAnswers;
 import dev.siphash.testing.Model;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Many messages at once, against Bouncy Castle's hash of each. */
 class BatchTest {
     /** Both sides of the sizes at which a batch changes course. */
-    private static final int[] COUNTS = {0, 1, 2, 47, 48, 49, 127, 128, 255, 256, 257, 303, 304, 601};
+    private static final int[] COUNTS = {0, 1, 2, 47, 48, 49, 95, 96, 255, 256, 257, 512, 601};
 
     static Stream<Arguments> variants() {
         return Stream.of(
@@ -85,23 +92,59 @@ class BatchTest {
                 byte[][] messages = IntStream.range(0, count)
                         .mapToObj(i -> Keys.random(shape.applyAsInt(i), i))
                         .toArray(byte[][]::new);
-                long[] expected = new long[count + 2];
-                int[] offsets = new int[count + 1];
-                offsets[0] = count % 3;
-                for (int i = 0; i < count; i++) {
-                    expected[i] = Model.firstWord(Model.sipHash(secret, c, d, bits, messages[i]));
-                    offsets[i + 1] = offsets[i] + messages[i].length;
-                }
-                long[] ofArrays = new long[count + 2];
-                key.hashAll(messages, ofArrays);
-                assertArrayEquals(expected, ofArrays);
-
-                long[] ofParts = new long[count + 2];
-                byte[] data = Model.join(Keys.random(count % 3, 1), Model.join(messages), Keys.random(count % 2, 2));
-                key.hashAll(data, offsets, ofParts);
-                assertArrayEquals(expected, ofParts);
+                assertHashes(key, messages, message -> Model.firstWord(Model.sipHash(secret, c, d, bits, message)));
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 3, 64", "2, 4, 64", "2, 4, 128", "3, 5, 128"})
+    void longMessagesOfRandomLengthsHaveTheHashesThatTheyHaveAlone(int c, int d, int bits) {
+        SipHashKey key = SipHashKey.of(Keys.random(16, d)).withRounds(c, d).withTagBits(bits);
+        SplittableRandom random = new SplittableRandom(c + bits);
+        for (int trial = 0; trial < 60; trial++) {
+            int shortest = random.nextInt(1 << random.nextInt(13));
+            int spread = 1 << random.nextInt(14);
+            byte[][] messages = new byte[40 + random.nextInt(500)][];
+            Arrays.setAll(messages, i -> new byte[shortest + random.nextInt(spread)]);
+            Stream.of(messages).forEach(random::nextBytes);
+            assertHashes(key, messages, key::hash);
+        }
+    }
+
+    @Test
+    void givesTheKnownAnswers() {
+        var rowsByKey = KnownAnswers.ALL.stream()
+                .filter(row -> row.algorithm().startsWith("SipHash"))
+                .collect(groupingBy(row -> row.algorithm() + Arrays.toString(row.secret())));
+        assertFalse(rowsByKey.isEmpty());
+        for (List<KnownAnswers.Row> rows : rowsByKey.values()) {
+            Map<byte[], Long> known = new IdentityHashMap<>();
+            rows.forEach(row -> known.put(row.message(), Model.firstWord(row.tag())));
+            byte[][] messages = new byte[Math.max(rows.size(), 200)][];
+            Arrays.setAll(messages, i -> rows.get(i % rows.size()).message());
+            assertHashes(
+                    (SipHashKey) Keys.of(rows.get(0).algorithm(), rows.get(0).secret()), messages, known::get);
+        }
+    }
+
+    private static void assertHashes(SipHashKey key, byte[][] messages, ToLongFunction<byte[]> model) {
+        int count = messages.length;
+        long[] expected = new long[count + 2];
+        int[] offsets = new int[count + 1];
+        offsets[0] = count % 3;
+        for (int i = 0; i < count; i++) {
+            expected[i] = model.applyAsLong(messages[i]);
+            offsets[i + 1] = offsets[i] + messages[i].length;
+        }
+        long[] ofArrays = new long[count + 2];
+        key.hashAll(messages, ofArrays);
+        assertArrayEquals(expected, ofArrays);
+
+        long[] ofParts = new long[count + 2];
+        byte[] data = Model.join(Keys.random(count % 3, 1), Model.join(messages), Keys.random(count % 2, 2));
+        key.hashAll(data, offsets, ofParts);
+        assertArrayEquals(expected, ofParts);
     }
 
     @Test

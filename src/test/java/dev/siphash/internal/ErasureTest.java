@@ -10,8 +10,7 @@ import dev.siphash.HighwayHashKey;
 import dev.siphash.Sink;
 import dev.siphash.SipHashKey;
 import dev.siphash.auth.KeyRing;
-import dev.siphash.internal.batch.Batch;
-import dev.siphash.internal.batch.TagLanes;
+import dev.siphash.internal.batch.BlockHasher;
 import dev.siphash.internal.buffer.Text;
 import dev.siphash.internal.packet.PacketKernel;
 import dev.siphash.internal.sip.Lanes;
@@ -53,9 +52,9 @@ class ErasureTest {
         byte[][] messages = Collections.nCopies(64, Keys.random(39, 1)).toArray(byte[][]::new);
         int[] offsets = IntStream.rangeClosed(0, 64).map(i -> 20 * i).toArray();
         return Stream.of(
-                use(Batch.class, () -> KEY.hashAll(messages, new long[64])),
-                use(Batch.class, () -> KEY.hashAll(Keys.random(64 * 20, 1), offsets, new long[64])),
-                use(TagLanes.class, () -> RING.tagAll(messages)),
+                use(BlockHasher.class, () -> KEY.hashAll(messages, new long[64])),
+                use(BlockHasher.class, () -> KEY.hashAll(Keys.random(64 * 20, 1), offsets, new long[64])),
+                use(BlockHasher.class, () -> RING.tagAll(messages)),
                 use(Class.forName("dev.siphash.internal.buffer.Encoder"), () -> KEY.hashUtf8(TEXT)),
                 use(Text.class, () -> KEY.hashUtf8(TEXT)),
                 use(Sink.class, () -> KEY.hash(List.of(TEXT), Funnel.standard())),
@@ -101,18 +100,22 @@ class ErasureTest {
         assertAllZeros(arrays);
     }
 
-    /** The right tag of a forged message is a forgery, so it must not linger even with the thread that checked it. */
+    /** A state gives its key away, and the right tag of a forged message is a forgery. */
     @ParameterizedTest
-    @CsvSource({"48, 1", "256, 1", "304, 1", "256, 100", "304, 100"})
-    void aThreadsOwnLanesAreAllZerosAfterABatchOfTags(int count, int lengths) throws Exception {
+    @CsvSource({"48, 1", "256, 1", "304, 1", "256, 100", "304, 100", "304, 300"})
+    void aThreadsOwnLanesAreAllZerosAfterABatch(int count, int lengths) throws Exception {
         byte[][] messages = new byte[count][];
         Arrays.setAll(messages, i -> Keys.random(43 + i % lengths, i));
         byte[][] tags = new byte[count][];
         Arrays.setAll(tags, i -> RING.withCurrent(1 + i % 2).tag(new byte[0]));
-        Scratch own = ownScratchOf((ScratchPool<?>) read(TagLanes.class.getDeclaredField("POOL"), null));
-        Object lanes = read(TagLanes.class.getDeclaredField("lanes"), own);
+        Scratch own = ownScratchOf((ScratchPool<?>) read(BlockHasher.class.getDeclaredField("POOL"), null));
+        Object lanes = read(BlockHasher.class.getDeclaredField("lanes"), own);
         Field started = Lanes.class.getDeclaredField("started");
-        for (Runnable call : List.<Runnable>of(() -> RING.tagAll(messages), () -> RING.verifyAll(messages, tags))) {
+        for (Runnable call : List.<Runnable>of(
+                () -> RING.tagAll(messages),
+                () -> RING.verifyAll(messages, tags),
+                () -> KEY.hashAll(messages, new long[count]),
+                () -> KEY.hashLongs(new long[count], new long[count]))) {
             ((Lanes) lanes).reset();
             call.run();
             assertNotEquals(0, read(started, lanes), "The batch did not use these lanes");

@@ -1,31 +1,79 @@
 package dev.siphash.internal.batch;
 
-import dev.siphash.internal.Bytes;
 import dev.siphash.internal.sip.Lanes;
-import dev.siphash.internal.sip.SipKernel;
 
 /**
- * A view of up to {@link Lanes#MAX} consecutive messages of a batch, which are numbered from 0. It is moved along the
- * batch, and kept for the next one, so that nothing is allocated.
+ * A view of up to {@link Lanes#MAX} consecutive messages of a batch, which are numbered from 0. They have arrays of
+ * their own, or are <i>packed</i> end to end in one. It is moved along the batch, and kept for the next one, so that
+ * nothing is allocated.
  */
-abstract sealed class Block permits ArraysBlock, PackedBlock {
+final class Block {
+    private static final byte[][] NO_ARRAYS = {};
+    private static final byte[] NO_DATA = {};
+    private static final int[] NO_OFFSETS = {};
+
     /** Where the block starts in its batch. */
     int from;
 
     int count;
 
-    abstract int length(int message);
+    private int total;
+    private boolean packed;
+    private byte[][] arrays = NO_ARRAYS;
+    private byte[] data = NO_DATA;
+    private int[] offsets = NO_OFFSETS;
 
-    abstract long hashAlone(SipKernel kernel, long[] state, int message);
+    void open(byte[][] arrays) {
+        this.arrays = arrays;
+        rewind(false, arrays.length);
+    }
 
-    /** A word for each lane that reaches the row. Rows must be read in turn, from the top one down to 0. */
-    abstract long[] readRow(Seating seating, int row);
+    void open(byte[] data, int[] offsets) {
+        this.data = data;
+        this.offsets = offsets;
+        rewind(true, offsets.length - 1);
+    }
 
     /** Lets go of the caller's arrays. */
-    abstract void release();
+    void release() {
+        arrays = NO_ARRAYS;
+        data = NO_DATA;
+        offsets = NO_OFFSETS;
+    }
 
-    /** A message's last word, where the array has eight bytes before the message's end. */
-    static long lastWordBefore(byte[] array, int end, int length) {
-        return SipKernel.withLength(Bytes.tailBefore(array, end, length), length);
+    /** Moves to the next block, and returns whether there is one. */
+    boolean next() {
+        from += count;
+        count = nextCount(total - from);
+        return count > 0;
+    }
+
+    /** Blocks are of even size, so that the last is not too small to pay. */
+    static int nextCount(int left) {
+        return left / ((left - 1) / Lanes.MAX + 1);
+    }
+
+    byte[] array(int message) {
+        return packed ? data : arrays[from + message];
+    }
+
+    int start(int message) {
+        return packed ? offsets[from + message] : 0;
+    }
+
+    int end(int message) {
+        return packed ? offsets[from + message + 1] : arrays[from + message].length;
+    }
+
+    /** How many whole words a message has. */
+    int words(int message) {
+        return (end(message) - start(message)) >>> 3;
+    }
+
+    private void rewind(boolean isPacked, int messages) {
+        packed = isPacked;
+        total = messages;
+        from = 0;
+        count = 0;
     }
 }

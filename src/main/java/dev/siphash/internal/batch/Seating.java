@@ -3,64 +3,33 @@ package dev.siphash.internal.batch;
 import dev.siphash.internal.sip.Lanes;
 import java.util.Arrays;
 
-/**
- * Which message of a block has which lane.
- *
- * <p>Messages are seated in order of falling length, and are lined up at their ends: row 0 has every message's last
- * word, row 1 the word before it of those that have one, and so on. Each row then fills the first so many lanes.
- * Messages that are long, or longer than nearly all the rest, take the seats after the last lane in use.
- */
+/** Which message of a block has which lane. They are seated in order of falling length, counted in whole words. */
 final class Seating {
-    /**
-     * Where lanes stop paying, as measured. They gain most on the final rounds, and little on each word.
-     *
-     * @param words the most whole words that a message in a lane has
-     * @param lanesForEachWord how many lanes it takes to pay for one more row's loops
-     * @param unseated the most messages of a block that go without a lane. Lanes read a block before they hash it, and
-     *     with many long messages in between, that is a wait for memory.
-     */
-    private record Limits(int words, int lanesForEachWord, int unseated) {}
-
-    private static final int MAX_WORDS = 16;
-    private static final Limits LIMITS = new Limits(MAX_WORDS, 8, 32);
-
-    /** With one round for a word, reading the word costs most of what lanes save on it. */
-    private static final Limits ONE_ROUND_LIMITS = new Limits(8, 16, 16);
-
-    /** The fewest messages for which the top row is worth its loops. */
-    private static final int MIN_IN_TOP_ROW = 8;
-
-    /** For each number of whole words, how many messages have it, and later where their lanes end. */
-    private final int[] tally = new int[MAX_WORDS + 1];
+    /** Shorter messages are sorted by counting. Longer ones are worth an insertion each. */
+    private static final int LONG_WORDS = 256;
 
     private final int[] wordsOf = new int[Lanes.MAX];
-    private final int[] sortedMessages = new int[Lanes.MAX];
-    private final int[] sortedLanes = new int[Lanes.MAX];
-    private boolean inOrder;
-    private int topRow;
+    private final int[] sorted = new int[Lanes.MAX];
 
-    /** Returns whether lanes would pay. Where they would not, nothing else may be asked. */
-    boolean arrange(Block block, int roundsForEachWord) {
-        Limits limits = roundsForEachWord == 1 ? ONE_ROUND_LIMITS : LIMITS;
-        topRow = block.length(0) >>> 3;
-        if (topRow > limits.words || topRow * limits.lanesForEachWord > block.count) {
-            return false; // Where one is long, many are likely to be, and a tally would be wasted.
-        }
-        inOrder = allHave(topRow, block);
-        if (inOrder) {
-            Arrays.fill(tally, block.count);
-            return true;
-        }
-        if (block.count < Lanes.MAX) {
-            return false; // Only a full block repays sorting.
-        }
+    /** For each number of words: how many messages have it, then their next lane, and last where their lanes end. */
+    private final int[] tally = new int[LONG_WORDS + 1];
+
+    private int count;
+    private boolean inOrder;
+
+    /** Seats a block's messages in their own order, and returns whether that is right, as it is if they are alike. */
+    boolean seatInOrder(Block block) {
+        count = block.count;
+        wordsOf[0] = block.words(0);
+        inOrder = allHave(wordsOf[0], block);
+        return inOrder;
+    }
+
+    void sort(Block block) {
         countWords(block);
-        tallyWords();
-        if (Lanes.MAX - allotLanes(limits.words) > limits.unseated) {
-            return false;
-        }
-        sort();
-        return true;
+        int longMessages = allotLanes(tallyWords());
+        place();
+        insertAmong(longMessages);
     }
 
     /** Whether each message has the lane of its own number. */
@@ -68,25 +37,32 @@ final class Seating {
         return inOrder;
     }
 
-    int topRow() {
-        return topRow;
-    }
-
-    int lanesIn(int row) {
-        return row > topRow ? 0 : tally[row];
-    }
-
     int messageIn(int lane) {
-        return inOrder ? lane : sortedMessages[lane];
+        return inOrder ? lane : sorted[lane];
     }
 
-    int laneOf(int message) {
-        return inOrder ? message : sortedLanes[message];
+    int wordsIn(int lane) {
+        return wordsOf[inOrder ? 0 : sorted[lane]];
+    }
+
+    /** How many lanes have at least so many words, given that the first {@code known} do. */
+    int lanesWith(int words, int known) {
+        if (wordsIn(count - 1) >= words) {
+            return count;
+        }
+        if (!inOrder && words <= LONG_WORDS) {
+            return tally[words];
+        }
+        int lane = known;
+        while (wordsIn(lane) >= words) {
+            lane++;
+        }
+        return lane;
     }
 
     private static boolean allHave(int words, Block block) {
         for (int message = 0; message < block.count; message++) {
-            if (block.length(message) >>> 3 != words) {
+            if (block.words(message) != words) {
                 return false;
             }
         }
@@ -95,43 +71,53 @@ final class Seating {
 
     /** Apart from the tally, so that the processor can wait for many messages' arrays at once. */
     private void countWords(Block block) {
-        for (int message = 0; message < Lanes.MAX; message++) {
-            wordsOf[message] = block.length(message) >>> 3;
+        for (int message = 0; message < count; message++) {
+            wordsOf[message] = block.words(message);
         }
     }
 
-    private void tallyWords() {
+    /** Returns a number that no tally in use is above. */
+    private int tallyWords() {
         Arrays.fill(tally, 0);
-        for (int message = 0; message < Lanes.MAX; message++) {
-            int words = wordsOf[message];
-            if (words <= MAX_WORDS) { // With Math.min instead, C2 spends half a second on this loop.
-                tally[words]++;
-            }
+        int bound = 0;
+        for (int message = 0; message < count; message++) {
+            int words = capped(wordsOf[message]);
+            tally[words]++;
+            bound |= words;
         }
+        return capped(bound);
     }
 
-    /** Chooses the top row, turns each tally into its first lane, and returns how many lanes that uses. */
-    private int allotLanes(int maxWords) {
-        topRow = maxWords;
-        while (topRow >= 0 && tally[topRow] < MIN_IN_TOP_ROW) {
-            topRow--;
-        }
-        int lane = 0;
-        for (int words = topRow; words >= 0; words--) {
+    /** Turns each tally into its first lane, and returns how many messages are long. */
+    private int allotLanes(int mostWords) {
+        int longMessages = tally[LONG_WORDS];
+        for (int words = mostWords, lane = 0; words >= 0; words--) {
             int messages = tally[words];
             tally[words] = lane;
             lane += messages;
         }
-        return lane;
+        return longMessages;
     }
 
-    private void sort() {
-        int spareSeat = Lanes.MAX;
-        for (int message = 0; message < Lanes.MAX; message++) {
-            int words = wordsOf[message];
-            int lane = words <= topRow ? tally[words]++ : --spareSeat;
-            sortedMessages[lane] = message;
-            sortedLanes[message] = lane;
+    private void place() {
+        for (int message = 0; message < count; message++) {
+            sorted[tally[capped(wordsOf[message])]++] = message;
         }
+    }
+
+    private void insertAmong(int lanes) {
+        for (int next = 1; next < lanes; next++) {
+            int message = sorted[next];
+            int lane = next;
+            for (; lane > 0 && wordsOf[sorted[lane - 1]] < wordsOf[message]; lane--) {
+                sorted[lane] = sorted[lane - 1];
+            }
+            sorted[lane] = message;
+        }
+    }
+
+    /** With Math.min instead, C2 spends half a second on a loop that calls this. */
+    private static int capped(int words) {
+        return words < LONG_WORDS ? words : LONG_WORDS;
     }
 }

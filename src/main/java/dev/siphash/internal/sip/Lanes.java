@@ -2,8 +2,6 @@ package dev.siphash.internal.sip;
 
 import static java.lang.Long.rotateLeft;
 
-import java.util.Arrays;
-
 /**
  * Many SipHash states side by side. Each step is a plain loop over arrays, which C2 turns into vector instructions with
  * no JVM flag.
@@ -15,15 +13,14 @@ public final class Lanes {
     /** Enough to hide the cost of entering a loop, and few enough for the L1 cache. */
     public static final int MAX = 256;
 
-    /** Stands in for the initial state where no lane is left to start. */
-    private static final long[] NO_STATE = new long[4];
+    private static final long[] ZEROS = newRow();
 
     private final long[] v0 = newRow();
     private final long[] v1 = newRow();
     private final long[] v2 = newRow();
     private final long[] v3 = newRow();
 
-    /** How many lanes have absorbed a word. */
+    /** How many lanes have a state. */
     private int started;
 
     /**
@@ -38,36 +35,31 @@ public final class Lanes {
         started = 0;
     }
 
-    /** Gives a lane a key of its own, for {@link #absorbUnderOwnKeys}. */
-    public void setState(int lane, long[] initialState) {
-        v0[lane] = initialState[0];
-        v1[lane] = initialState[1];
-        v2[lane] = initialState[2];
-        v3[lane] = initialState[3];
+    /** Starts the next lane from a state of its own. */
+    public void start(long[] state) {
+        int lane = started++;
+        v0[lane] = state[0];
+        v1[lane] = state[1];
+        v2[lane] = state[2];
+        v3[lane] = state[3];
     }
 
-    /** As {@link #absorb}, for lanes that have been through {@link #setState}. */
-    public void absorbUnderOwnKeys(SipKernel kernel, long[] m, int count) {
-        started = count;
-        absorb(kernel, NO_STATE, m, count);
-    }
-
-    /** Gives a word to the first {@code count} lanes: all that have started, and any more, which start now. */
+    /** Gives a word to the first {@code count} lanes. Any that have not started do so now, from the initial state. */
     public void absorb(SipKernel kernel, long[] initialState, long[] m, int count) {
-        for (int i = 0; i < started; i++) {
+        for (int i = 0, end = Math.min(started, count); i < end; i++) {
             v0[i] = round(i, v0[i], v1[i], v2[i], v3[i] ^ m[i]);
         }
         long s0 = initialState[0], s1 = initialState[1], s2 = initialState[2], s3 = initialState[3];
         for (int i = started; i < count; i++) {
             v0[i] = round(i, s0, s1, s2, s3 ^ m[i]);
         }
-        started = count;
+        started = Math.max(started, count);
         if (kernel.c == 1) {
             for (int i = 0; i < count; i++) {
                 v0[i] ^= m[i];
             }
         } else {
-            rounds(kernel.c - 2);
+            rounds(kernel.c - 2, count);
             for (int i = 0; i < count; i++) {
                 v0[i] = round(i, v0[i], v1[i], v2[i], v3[i]) ^ m[i];
             }
@@ -93,23 +85,28 @@ public final class Lanes {
 
     /** Zeroes the first {@code count} lanes. The rounds can be run backwards, so a state gives its key away. */
     public void erase(int count) {
-        Arrays.fill(v0, 0, count, 0);
-        Arrays.fill(v1, 0, count, 0);
-        Arrays.fill(v2, 0, count, 0);
-        Arrays.fill(v3, 0, count, 0);
+        erase(v0, count);
+        erase(v1, count);
+        erase(v2, count);
+        erase(v3, count);
+    }
+
+    /** A copy is quicker to start than the loop in {@code Arrays.fill}. */
+    public static void erase(long[] row, int count) {
+        System.arraycopy(ZEROS, 0, row, 0, count);
     }
 
     /** The final rounds after the first, which took the mark. */
     private void endTagWord(SipKernel kernel, long[] out) {
-        rounds(kernel.d - 1);
+        rounds(kernel.d - 1, started);
         for (int i = 0; i < started; i++) {
             out[i] = v0[i] ^ v1[i] ^ v2[i] ^ v3[i];
         }
     }
 
-    private void rounds(int rounds) {
+    private void rounds(int rounds, int count) {
         for (int round = 0; round < rounds; round++) {
-            for (int i = 0; i < started; i++) {
+            for (int i = 0; i < count; i++) {
                 v0[i] = round(i, v0[i], v1[i], v2[i], v3[i]);
             }
         }

@@ -5,7 +5,7 @@ import dev.siphash.internal.Kernel;
 
 /**
  * SipHash-c-d, from Aumasson and Bernstein, <a href="https://eprint.iacr.org/2012/351">SipHash: a fast short-input
- * PRF</a>. The state is {@code v0, v1, v2, v3}.
+ * PRF</a>. The state is {@code v0, v1, v2, v3}, and {@link #absorb} takes any number of whole words.
  *
  * <p>The subclasses repeat the round, because a Java method cannot return four words and a state object is allocated
  * wherever C2 declines to inline. Each round is the same two lines, one for each half, so that a wrong character

@@ -8,6 +8,8 @@ import dev.siphash.internal.Output;
 /**
  * SipHash-2-4 and SipHash-1-3: {@link GeneralSipKernel} with its loops over rounds written out, which pays for the
  * repetition in speed. One class serves both, so that a program that uses both still has one target for each call.
+ *
+ * <p>What is left between this and C is a bounds check, a safepoint poll and register copies that C2 adds to each word.
  */
 public final class UnrolledSipKernel extends SipKernel {
     /** From this many bytes, a loop that C2 can count is the faster. */

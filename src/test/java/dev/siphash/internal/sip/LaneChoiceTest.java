@@ -19,12 +19,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LaneChoiceTest {
     private static final long[] STATE = SipKernel.initialState(1, 2, false);
 
-    /** Lanes take only the round counts from a kernel, so this is called just for the messages that have none. */
+    /** Lanes take only the round counts from a kernel, so this is called just for what is hashed outside them. */
     private static final class Counter extends SipKernel {
         int oneByOne;
+        int bytesOfHeadStarts;
 
-        Counter(int c) {
-            super(c, c + 2, false);
+        Counter() {
+            super(2, 4, false);
         }
 
         @Override
@@ -39,7 +40,7 @@ class LaneChoiceTest {
 
         @Override
         public void absorb(long[] state, Object in, int offset, int length) {
-            throw new AssertionError();
+            bytesOfHeadStarts += length;
         }
     }
 
@@ -48,52 +49,44 @@ class LaneChoiceTest {
         assumeTrue(System.getProperty("os.arch").matches("amd64|x86_64"));
     }
 
-    private static Arguments batch(String name, int c, int count, IntUnaryOperator length, int oneByOne) {
-        return Arguments.of(name, c, IntStream.range(0, count).map(length).toArray(), oneByOne);
+    private static Arguments batch(String name, int count, IntUnaryOperator length, int oneByOne, int headStarts) {
+        return Arguments.of(name, IntStream.range(0, count).map(length).toArray(), oneByOne, headStarts);
     }
 
     static Stream<Arguments> batches() {
         return Stream.of(
-                batch("too few", 2, 47, i -> 32, 47),
-                batch("just enough", 2, 48, i -> 32 + i % 8, 0),
-                batch("too few left over", 2, 256 + 47, i -> 32, 47),
-                batch("the longest of the fewest", 2, 48, i -> 55, 0),
-                batch("too long for so few", 2, 55, i -> 56, 55),
-                batch("the longest", 2, 128, i -> 135, 0),
-                batch("too long", 2, 256, i -> 136, 256),
-                batch("the longest for one round", 1, 128, i -> 71, 0),
-                batch("too few of those", 1, 127, i -> 71, 127),
-                batch("a sixteenth are long for one round", 1, 256, i -> i < 240 ? 7 : 72, 16),
-                batch("more are long for one round", 1, 256, i -> i < 239 ? 7 : 72, 256),
-                batch("too long for one round", 1, 256, i -> 72, 256),
-                batch("mixed", 2, 512, i -> i % 2 == 0 ? 135 : i % 16, 0),
-                batch("mixed, but no full block", 2, 255, i -> i % 64, 255),
-                batch("mixed, and led by a long one", 2, 256, i -> i == 0 ? 136 : 8, 256),
-                batch("seven longer than the rest", 2, 256, i -> i < 7 ? 64 : 8, 7),
-                batch("eight longer than the rest", 2, 256, i -> i < 8 ? 64 : 8, 0),
-                batch("an eighth are long", 2, 256, i -> i < 224 ? 7 : 500, 32),
-                batch("more are long", 2, 256, i -> i < 223 ? 7 : 500, 256));
+                batch("too few", 47, i -> 32, 47, 0),
+                batch("just enough", 48, i -> 32 + i % 8, 0, 0),
+                batch("one more than a block", 257, i -> 32, 0, 0),
+                batch("long", 48, i -> 5000, 0, 0),
+                batch("mixed, and too few to sort", 95, i -> i % 2 * 64, 95, 0),
+                batch("mixed", 96, i -> i % 2 * 64, 0, 0),
+                batch("fifteen longer than the rest", 256, i -> i < 15 ? 64 : 8, 0, 15 * 56),
+                batch("sixteen longer than the rest", 256, i -> i < 16 ? 64 : 8, 0, 0),
+                batch("long and rising", 100, i -> 4000 + 8 * i, 0, 8 * (15 * 16 / 2)));
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("batches")
-    void messagesHaveLanesWhereThatPays(String name, int c, int[] lengths, int oneByOne) {
-        Counter ofArrays = new Counter(c);
+    void messagesHaveLanesWhereThatPays(String name, int[] lengths, int oneByOne, int bytesOfHeadStarts) {
+        Counter ofArrays = new Counter();
         byte[][] messages = IntStream.of(lengths).mapToObj(byte[]::new).toArray(byte[][]::new);
         Batch.hashArrays(ofArrays, STATE, messages, new long[lengths.length]);
         assertEquals(oneByOne, ofArrays.oneByOne);
+        assertEquals(bytesOfHeadStarts, ofArrays.bytesOfHeadStarts);
 
-        Counter ofParts = new Counter(c);
+        Counter ofParts = new Counter();
         int[] offsets = IntStream.concat(IntStream.of(0), IntStream.of(lengths)).toArray();
         Arrays.parallelPrefix(offsets, Integer::sum);
         Batch.hashParts(ofParts, STATE, new byte[offsets[lengths.length]], offsets, new long[lengths.length]);
         assertEquals(oneByOne, ofParts.oneByOne);
+        assertEquals(bytesOfHeadStarts, ofParts.bytesOfHeadStarts);
     }
 
     @ParameterizedTest
-    @CsvSource({"47, 47", "48, 0", "303, 47", "304, 0"})
+    @CsvSource({"47, 47", "48, 0", "257, 0"})
     void soDoLongs(int count, int oneByOne) {
-        Counter counter = new Counter(2);
+        Counter counter = new Counter();
         Batch.hashLongs(counter, STATE, new long[count], new long[count]);
         assertEquals(oneByOne, counter.oneByOne);
     }
