@@ -36,6 +36,7 @@ final class HeldReply extends HttpServletResponseWrapper {
 
     private volatile boolean hasErrorPage;
     private volatile boolean isWithErrorPage;
+    private volatile boolean isTakenOver;
     private volatile @Nullable String failure;
     /** Set from startAsync until the next dispatch. The container's own flag can fall before this dispatch returns. */
     private volatile @Nullable AsyncContext suspension;
@@ -84,6 +85,11 @@ final class HeldReply extends HttpServletResponseWrapper {
         } catch (IllegalStateException usesWriter) {
             outermost.getWriter().close();
         }
+    }
+
+    /** Whether this ends the asynchronous request, in place of an application whose reply has failed. */
+    boolean isTakenOver() {
+        return isTakenOver;
     }
 
     /** Notes that the container has ended the request. */
@@ -162,6 +168,7 @@ final class HeldReply extends HttpServletResponseWrapper {
         if (isOver.get()) {
             return;
         }
+        isTakenOver = suspension != null; // Before any writer can learn of the failure.
         failure = reason;
         SignedRequestFilter.LOG.log(ERROR, reason);
         super.reset();
@@ -169,8 +176,11 @@ final class HeldReply extends HttpServletResponseWrapper {
             // The connection stays busy for as long as the application does.
             setHeader("Connection", "close");
         }
-        sendText(SC_INTERNAL_SERVER_ERROR, reason);
-        completeSuspension();
+        try {
+            sendText(SC_INTERNAL_SERVER_ERROR, reason);
+        } finally {
+            completeSuspension();
+        }
     }
 
     private void completeSuspension() {

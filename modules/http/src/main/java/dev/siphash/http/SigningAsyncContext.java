@@ -26,7 +26,7 @@ record SigningAsyncContext(AsyncContext container, HeldReply reply) implements A
         } catch (IOException e) {
             SignedRequestFilter.LOG.log(DEBUG, "The client left before its reply was sent", e);
         } finally {
-            container.complete();
+            leave(container::complete);
         }
     }
 
@@ -62,17 +62,24 @@ record SigningAsyncContext(AsyncContext container, HeldReply reply) implements A
 
     @Override
     public void dispatch() {
-        container.dispatch();
+        leave(container::dispatch);
     }
 
     @Override
     public void dispatch(String path) {
-        container.dispatch(path);
+        leave(() -> container.dispatch(path));
     }
 
     @Override
     public void dispatch(ServletContext context, String path) {
-        container.dispatch(context, path);
+        leave(() -> container.dispatch(context, path));
+    }
+
+    /** A request is ended once. Tomcat can apply a second ending to the next request that its processor serves. */
+    private void leave(Runnable ending) {
+        if (!reply.isTakenOver()) {
+            ending.run();
+        }
     }
 
     @Override

@@ -2,11 +2,13 @@ package dev.siphash.http;
 
 import static dev.siphash.http.Caller.assertHas;
 import static dev.siphash.http.Caller.assertReply;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.siphash.http.Container.Running;
 import dev.siphash.http.network.Nginx;
 import dev.siphash.http.network.ServerLog;
+import jakarta.servlet.AsyncContext;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -198,6 +200,18 @@ class ApplicationTest {
         assertHas("HttpOptions.unsignedReplies", reply.body());
         assertHas("HttpOptions.unsignedReplies", log);
         assertReply(500, reply.body(), caller.get("/events?none-yet"));
+    }
+
+    /** Spring dispatches then. Tomcat may apply that to the next request that its processor serves. */
+    @Test
+    void aWriterThatEndsItsFailedRequestLateDoesNotReachTheContainer() throws Exception {
+        assertHas("HttpOptions.maxReply", caller.get("/endless").body());
+        AsyncContext ended = Shop.STOPPED.take();
+        assertDoesNotThrow(() -> ended.dispatch());
+        assertDoesNotThrow(() -> ended.dispatch("/a"));
+        assertDoesNotThrow(() -> ended.dispatch(null, "/a"));
+        assertDoesNotThrow(ended::complete);
+        assertReply(200, "GET /a", caller.get("/a"));
     }
 
     @Test

@@ -28,7 +28,7 @@ enum Container {
             tomcat.setPort(0);
             tomcat.getConnector().setProperty("address", "127.0.0.1");
             StandardContext context = (StandardContext) tomcat.addContext("", null);
-            context.setUnloadDelay(0);
+            context.setUnloadDelay(100); // Tomcat waits a twentieth of it at a time, and a wait of 0 ms never ends.
             context.addServletContainerInitializer(application, null);
             ErrorPage page = new ErrorPage();
             page.setLocation("/error");

@@ -21,12 +21,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An application that knows nothing of signing. Each path uses the servlet API in another way. */
 final class Shop extends HttpServlet {
     static final AtomicInteger SERVED = new AtomicInteger();
+
+    /** The context of each request whose writer has been told that the reply failed. */
+    static final BlockingQueue<AsyncContext> STOPPED = new LinkedBlockingQueue<>();
 
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response)
@@ -95,6 +100,10 @@ final class Shop extends HttpServlet {
                     request.startAsync().dispatch();
                 }
             }
+            case "/endless" -> {
+                AsyncContext context = request.startAsync();
+                later(() -> writeUntilStopped(context));
+            }
             case "/timeout" -> request.startAsync().setTimeout(250);
             case "/timeout-listener" -> {
                 AsyncContext context = request.startAsync();
@@ -153,6 +162,16 @@ final class Shop extends HttpServlet {
         if (request.getQueryString() == null) {
             response.getOutputStream().print("data: tea\n\n");
             response.flushBuffer();
+        }
+    }
+
+    private static void writeUntilStopped(AsyncContext context) {
+        try {
+            while (true) {
+                context.getResponse().getOutputStream().write(new byte[1000]);
+            }
+        } catch (IOException stopped) {
+            STOPPED.add(context);
         }
     }
 
