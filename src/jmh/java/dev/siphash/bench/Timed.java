@@ -16,8 +16,8 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 5, time = 100, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 60, timeUnit = TimeUnit.MILLISECONDS)
-// A contender that allocates would otherwise pay for the first touch of each page.
+// A contender that allocates would otherwise pay for the first touch of each page, again whenever the heap grew.
 @Fork(
         value = 1,
-        jvmArgsPrepend = {"-Xms128m", "-Xmn64m", "-XX:+AlwaysPreTouch"})
+        jvmArgsPrepend = {"-Xms128m", "-Xmx128m", "-Xmn64m", "-XX:+AlwaysPreTouch"})
 public abstract class Timed {}
