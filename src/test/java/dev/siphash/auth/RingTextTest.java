@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -180,6 +181,7 @@ class RingTextTest {
     }
 
     @Test
+    @Tag("large")
     void hugeTextIsRefusedInLinearTime() {
         for (String unit : List.of(
                 "A", "A ", "/", " ", "=", "a.", "1:", "%a", "$", ";", "Ab", "Abc", "a-", "A".repeat(20) + " 1")) {

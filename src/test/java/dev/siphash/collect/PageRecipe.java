@@ -23,9 +23,14 @@ final class PageRecipe {
 
     /** Compiles the heading's first snippet into a new folder under the given one. It returns the given expression. */
     PageRecipe(Path parent, String heading, String result) throws IOException, ReflectiveOperationException {
-        Matcher snippet = Pattern.compile("(?s)\n## " + Pattern.quote(heading) + "\n.*?```java\n(.*?)```")
-                .matcher(Files.readString(Path.of("docs", "recipes.md")));
-        assertTrue(snippet.find(), heading);
+        this(parent, Path.of("docs", "recipes.md"), "\n## " + heading + "\n", result);
+    }
+
+    /** The same for the first snippet after some words on any page. */
+    PageRecipe(Path parent, Path page, String words, String result) throws IOException, ReflectiveOperationException {
+        Matcher snippet = Pattern.compile("(?s)" + Pattern.quote(words) + ".*?```java\n(.*?)```")
+                .matcher(Files.readString(page));
+        assertTrue(snippet.find(), words);
         Map<Boolean, String> byIsImport = snippet.group(1)
                 .lines()
                 .collect(Collectors.partitioningBy(line -> line.startsWith("import "), Collectors.joining("\n")));

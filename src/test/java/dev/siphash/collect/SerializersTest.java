@@ -292,7 +292,7 @@ class SerializersTest {
     @Test
     void whatKryoStoredWhileTheClassesWereFinalCanBeMigrated(@TempDir Path folder) throws Exception {
         byte[] fromRelease12 = HexFormat.of().parseHex("02826101020282620e020282640282630106");
-        Kryo old = new PageRecipe(folder, "What Kryo stored with 1.2 or earlier", "old").run();
+        Kryo old = new PageRecipe(folder, Path.of("CHANGELOG.md"), "Migrate what Kryo stored", "old").run();
         Kryo kryo = new Kryo();
         for (Class<?> type :
                 List.of(SipHashMap.class, SipHashSet.class, ConcurrentSipHashMap.class, ArrayList.class, Owner.class)) {
