@@ -60,6 +60,22 @@ class RequestAuthTest {
         assertRefused(REPLAYED, () -> verify(header));
     }
 
+    /** A long body is tagged where it lies, and a short one from a copy. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 200, 300, 1000})
+    void aChangeToAnyByteOfABodyIsRefusedBothWays(int length) throws RefusedException {
+        byte[] body = new byte[length];
+        Exchange call = server.sign(TARGET, body);
+        String proof = server.verify(call.header(), TARGET, body).signReply("200", body);
+        for (int i = 0; i < length; i++) {
+            body[i]++;
+            assertRefused(WRONG_TAG, () -> server.verify(call.header(), TARGET, body));
+            assertRefused(WRONG_TAG, () -> call.verifyReply(proof, "200", body));
+            body[i]--;
+        }
+        call.verifyReply(proof, "200", body);
+    }
+
     @Test
     void withNoStoreItOnlySigns() {
         assertTrue(server.canVerify());
@@ -282,6 +298,16 @@ class RequestAuthTest {
     }
 
     @Test
+    void afterALongStepBackTheServerCountsTheTimeThatItHasRun() throws Exception {
+        clock.millis += 1000 * AGE;
+        useStore(ReplayStore.inMemory(10));
+        Thread.sleep(20);
+        clock.millis = START;
+        verify(signedAt(START - 10));
+        assertRefused(UNAVAILABLE, () -> verify(signedAt(START - AGE)));
+    }
+
+    @Test
     void aClockThatWasWrongForAWhileDoesNotStopTheServer() throws RefusedException {
         useStore((id, now, until) -> true);
         clock.millis += 1000 * AGE;
@@ -383,6 +409,7 @@ class RequestAuthTest {
         for (Duration age : List.of(Duration.ofNanos(999_999), Duration.ofSeconds(-1), Duration.ofDays(365_001))) {
             assertThrows(IllegalArgumentException.class, () -> builder.maxAge(age));
         }
+        builder.maxAge(Duration.ofMillis(1)).maxAge(Duration.ofDays(365_000));
         assertThrows(NullPointerException.class, () -> builder.clock(null));
         assertThrows(NullPointerException.class, () -> builder.replayStore(null));
         assertThrows(NullPointerException.class, () -> RequestAuth.of((KeyRing) null));

@@ -129,7 +129,9 @@ class RingFileTest {
         for (int round = 0; round < 2; round++) {
             logged.clear();
             Files.writeString(file, "1:" + text(NEW).substring(0, 30));
-            assertEquals(List.of(good, good), List.of(later(rings), later(rings)));
+            assertSame(good, later(rings));
+            assertEquals(1, logged.size());
+            assertSame(good, later(rings));
             Files.delete(file);
             assertEquals(List.of(good, good), List.of(later(rings), later(rings)));
             Files.writeString(file, text(OLD));

@@ -144,6 +144,7 @@ class RingTextTest {
     @ValueSource(
             strings = {
                 "It\u2019s my very secret password!",
+                "Caf\u00e9 has just 24 bytes!",
                 "\u043c\u043e\u0439 \u043f\u0430\u0440\u043e\u043b\u044c 12345"
             })
     void soIsASentenceThatIsNotAscii(String sentence) {
@@ -155,6 +156,15 @@ class RingTextTest {
         byte[] secret = "k\u0394~9\u05d0Q{\u00e7]2w^Z".getBytes(UTF_8);
         assertArrayEquals(
                 KeyRing.of(1, secret).tag(PAYLOAD), parse(base64(secret)).tag(PAYLOAD));
+    }
+
+    @Test
+    void aSecretThatLostACharacterIsCalledDamaged() {
+        for (String text : List.of(base64(OLD).substring(1), base64(Keys.random(33, 1)) + "A")) {
+            String message = assertThrows(IllegalArgumentException.class, () -> parse(text))
+                    .getMessage();
+            assertTrue(message.contains("damaged"), message);
+        }
     }
 
     @Test

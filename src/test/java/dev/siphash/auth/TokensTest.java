@@ -50,6 +50,7 @@ class TokensTest {
     @ValueSource(ints = {1, 60_000})
     void noTokenEndsInPunctuationOrLosesMuchOfItsLife(int lifetime) throws RefusedException {
         Tokens issuer = Tokens.of(RING, Duration.ofMillis(lifetime)).withClock(clock);
+        Tokens patient = Tokens.of(RING, Duration.ofHours(1)).withClock(clock);
         for (int i = 0; i < 20_000; i++) {
             byte[] payload = Keys.random(i % 10 == 0 ? 6 + i % 3 : 8, i);
             clock.millis = START;
@@ -59,6 +60,9 @@ class TokensTest {
             assertArrayEquals(payload, issuer.open(token));
             clock.millis = START + lifetime + 1;
             assertRefused(EXPIRED, () -> issuer.open(token));
+            if (lifetime > 1) { // A life of one millisecond has none to give up.
+                assertRefused(EXPIRED, () -> patient.open(token));
+            }
         }
     }
 

@@ -293,6 +293,7 @@ class SerializersTest {
     void whatKryoStoredWhileTheClassesWereFinalCanBeMigrated(@TempDir Path folder) throws Exception {
         byte[] fromRelease12 = HexFormat.of().parseHex("02826101020282620e020282640282630106");
         Kryo old = new PageRecipe(folder, Path.of("CHANGELOG.md"), "Migrate what Kryo stored", "old").run();
+        old.register(ArrayList.class, 12); // The id that it had in the program that wrote these bytes.
         Kryo kryo = new Kryo();
         for (Class<?> type :
                 List.of(SipHashMap.class, SipHashSet.class, ConcurrentSipHashMap.class, ArrayList.class, Owner.class)) {

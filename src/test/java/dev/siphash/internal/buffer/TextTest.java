@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.siphash.testing.Keys;
 import dev.siphash.testing.Model;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -15,6 +16,14 @@ class TextTest {
                     IntStream.rangeClosed(0, 66),
                     IntStream.of(127, 128, 129, 253, 254, 255, 256, 1022, 1023, 1024, 1100))
             .toArray();
+
+    @Test
+    void theWidestTextFitsAChunk() {
+        for (int length : LENGTHS) {
+            String text = "\u65e5".repeat(length);
+            assertEquals(Keys.PAPER.hash(text.getBytes(UTF_8)), Keys.PAPER.hashUtf8(text), length + " chars");
+        }
+    }
 
     @ParameterizedTest
     @CsvSource({
