@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A listed key is stored as its {@link Listing}. Equal keys get the same listing, or else meet under the lock of the
  * same hash, so two threads cannot add both.
+ *
+ * @param <V> the type of the values
  */
 @SuppressWarnings("serial") // Never in a stream: see TableCopy.
 final class ConcurrentPlacement<V> implements Serializable {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Removal leaves a <i>hole</i> (a null key). Both ends of a run of holes keep the run's length as their link, so
  * iteration crosses it in one step. {@link #closeHoles} moves entries down within the same arrays. What must follow an
  * entry through that holds its <i>serial</i>, a number that no later entry gets.
+ *
+ * @param <K> the type of the keys
+ * @param <V> the type of the values
  */
 @SuppressWarnings("serial") // Never in a stream: see TableCopy.
 final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object> extends Placement
@@ -387,10 +390,7 @@ final class OrderedTable<K extends @Nullable Object, V extends @Nullable Object>
         return 4L * size > 3L * capacity() ? capacity() < (1 << maxCapacityBits) : capacity() == 0;
     }
 
-    /**
-     * Never throws, since eviction is how a program recovers from a full heap. Returns where the entry at
-     * {@code followed} is afterwards.
-     */
+    /** Never throws, as eviction is how a program recovers from a full heap. Returns where {@code followed} went. */
     private int shrinkIfMostlyEmpty(int followed) {
         if (size >= (capacity() >>> shrinkBits) || capacity() <= capacityFor(0)) {
             return followed;
