@@ -58,14 +58,20 @@ class InliningTest {
         assertTooLongToInline("/dev/siphash/collect/OrderedTable", "resize");
     }
 
+    @Test
+    void soIsTheEncodingOfText() {
+        assertTooLongToInline("buffer/Text", "hashEncoded");
+    }
+
     private static void assertTooLongToInline(String type, String method) {
         int bytes = bytesOf(type, method);
         assertTrue(bytes > MOST_BYTES_INLINED, type + "." + method + " has " + bytes + " bytes");
     }
 
-    /** Each of these methods ends with a return, which takes one byte. */
+    /** Each of these methods ends with a return or a throw, which takes one byte. */
     private static int bytesOf(String type, String method) {
-        Matcher lastInstruction = Pattern.compile("(?s)(?:long|void) " + method + "\\(.*?(\\d+): l?return\\R[\\r\\n}]")
+        Matcher lastInstruction = Pattern.compile("(?s)(?:long|void) " + method
+                        + "\\(.*?(\\d+): (?:l?return|athrow)\\R(?:[\\r\\n}]| +Exception table)")
                 .matcher(disassemble(type));
         assertTrue(lastInstruction.find(), "There is no method " + method);
         return Integer.parseInt(lastInstruction.group(1)) + 1;

@@ -37,35 +37,40 @@ public final class Text {
         appendEncoded(message, text, false);
     }
 
+    /**
+     * Kept too long for C2 to inline. Under a caller as deep as a map's {@code get}, it would reach its limit of depth
+     * just above {@code charAt}, and make several calls for each char.
+     */
     private static long hashEncoded(Kernel kernel, long[] initialState, CharSequence text, boolean isUtf8) {
         int length = text.length();
-        if (length > Encoder.MAX_CHUNK) {
-            try (Accumulator message = LONG_MESSAGES.borrow()) {
-                appendEncoded(message.start(kernel, initialState), text, isUtf8);
-                return message.hash();
-            }
-        }
         try (Encoder encoder = Encoder.borrow()) {
             // One of under two words has been found not to be ASCII already.
-            if (!(isUtf8 && length >= Words.LIMIT && text instanceof String string && encoder.copyIfAscii(string))) {
-                encode(encoder, text, 0, length, isUtf8);
+            if (isUtf8 && length >= Words.LIMIT && text instanceof String string && encoder.copyIfAscii(string)) {
+                return kernel.hashBuffer(initialState, encoder.bytes(), encoder.size());
             }
-            return encoder.size() < Kernel.STRIDE
-                    ? kernel.hashBuffer(initialState, encoder.bytes(), encoder.size())
-                    : kernel.hash(initialState, encoder.bytes(), 0, encoder.size());
+            int next = isUtf8 ? encoder.utf8(text, 0, length) : encoder.utf16(text, 0, length);
+            if (next == length) {
+                return encoder.size() < Kernel.STRIDE
+                        ? kernel.hashBuffer(initialState, encoder.bytes(), encoder.size())
+                        : kernel.hash(initialState, encoder.bytes(), 0, encoder.size());
+            }
+            try (Accumulator message = LONG_MESSAGES.borrow()) {
+                message.start(kernel, initialState).appendBytes(encoder.bytes(), 0, encoder.size());
+                while (next < length) {
+                    next = isUtf8 ? encoder.utf8(text, next, length) : encoder.utf16(text, next, length);
+                    message.appendBytes(encoder.bytes(), 0, encoder.size());
+                }
+                return message.hash();
+            }
         }
     }
 
     private static void appendEncoded(Accumulator message, CharSequence text, boolean isUtf8) {
         try (Encoder encoder = Encoder.borrow()) {
             for (int next = 0, length = text.length(); next < length; ) {
-                next = encode(encoder, text, next, length, isUtf8);
+                next = isUtf8 ? encoder.utf8(text, next, length) : encoder.utf16(text, next, length);
                 message.appendBytes(encoder.bytes(), 0, encoder.size());
             }
         }
-    }
-
-    private static int encode(Encoder encoder, CharSequence text, int from, int to, boolean isUtf8) {
-        return isUtf8 ? encoder.utf8(text, from, to) : encoder.utf16(text, from, to);
     }
 }
