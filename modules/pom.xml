@@ -392,6 +392,7 @@
         <targetClasses>dev.siphash.*</targetClasses>
         <targetTests>dev.siphash.*Test,dev.siphash.*Test$*</targetTests>
         <timeoutConstant>2500</timeoutConstant>
+        <threads>2</threads>
       </properties>
       <build>
         <defaultGoal>test-compile pitest:mutationCoverage</defaultGoal>
@@ -416,7 +417,11 @@
                 <class>dev.siphash.conformance.CompiledCodeTest</class>
                 <class>*.DocsTest</class>
               </excludedTestClasses>
-              <threads>2</threads>
+              <!-- Each mutant that hangs costs a new JVM, in which C2 would take half the time. -->
+              <jvmArgs>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:+UseSerialGC</arg>
+              </jvmArgs>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
           </plugin>
