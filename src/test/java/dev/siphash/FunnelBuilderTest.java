@@ -37,7 +37,9 @@ class FunnelBuilderTest {
         }
     }
 
-    private record Bill(Money total, String name) {}
+    private record Bill(Money total, String name) {
+        static final String NOT_A_COMPONENT = "a static field";
+    }
 
     private static final Funnel<Object> MONEY = Funnel.builder()
             .addFields(Money.class, money -> money.cents, money -> money.unit)
@@ -105,6 +107,18 @@ class FunnelBuilderTest {
             Funnel<Object> funnel =
                     Funnel.builder().add(value.getClass(), putting(1)).build();
             assertBytes("1f" + start(value.getClass()) + "0201000000 09", value, funnel);
+        }
+    }
+
+    @Test
+    void soItDoesInAField() {
+        for (Object unit : List.of("a", 7L)) {
+            Funnel<Object> funnel = Funnel.builder()
+                    .addFields(Money.class, money -> money.unit)
+                    .add(unit.getClass(), putting(1))
+                    .build();
+            String field = "1f" + start(unit.getClass()) + "0201000000 09";
+            assertBytes("1f" + start(Money.class) + field + "09", new Money(0, unit), funnel);
         }
     }
 

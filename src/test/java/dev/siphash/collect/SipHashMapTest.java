@@ -24,6 +24,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
@@ -233,5 +234,22 @@ class SipHashMapTest {
             IntStream.range(0, 20_000).forEach(i -> assertEquals(i, shared.get(List.of(i))));
             return null;
         }));
+    }
+
+    @Test
+    void aMapThatCannotBeAskedForTheKeysIsUnequal() {
+        assertFalse(new SipHashMap<>(Map.of("a", 1)).equals(new TreeMap<>(Map.of(1, 1))));
+    }
+
+    @Test
+    void aSubclassThatAsksItsSuperclassKeepsTheEldest() {
+        Map<Integer, Integer> keeping = new SipHashMap<>() {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<Integer, Integer> eldest) {
+                return super.removeEldestEntry(eldest);
+            }
+        };
+        keeping.put(1, 1);
+        assertEquals(Map.of(1, 1), keeping);
     }
 }

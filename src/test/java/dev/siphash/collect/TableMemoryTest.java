@@ -7,7 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import dev.siphash.Funnel;
+import dev.siphash.testing.Garbage;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Date;
 import java.util.Iterator;
 import java.util.List;
@@ -94,6 +98,35 @@ class TableMemoryTest {
         for (Object field : Tables.fields(map)) {
             assertFalse(field instanceof Object[] array && Stream.of(array).anyMatch(Objects::nonNull));
         }
+    }
+
+    static Stream<Set<Object>> sets() {
+        return Stream.of(
+                new SipHashSet<>(),
+                new SipHashSet<>(Funnel.standard()),
+                ConcurrentSipHashMap.newKeySet(),
+                ConcurrentSipHashMap.newKeySet(Funnel.standard()));
+    }
+
+    /** A wrapper's equality is in doubt, so a table may list it as well. Halfway, a table closes its holes. */
+    @ParameterizedTest
+    @MethodSource("sets")
+    void aRemovedKeyIsLetGo(Set<Object> set) throws Exception {
+        List<WeakReference<Object>> keys = new ArrayList<>();
+        IntStream.range(0, 12).forEach(i -> set.add(Collections.unmodifiableList(new ArrayList<>(List.of(i)))));
+        set.forEach(key -> keys.add(new WeakReference<>(key)));
+        keys.subList(0, 6).forEach(key -> assertTrue(set.remove(key.get())));
+        Object staying = Collections.unmodifiableList(new ArrayList<>());
+        set.add(staying);
+        for (Iterator<Object> rest = set.iterator(); rest.hasNext(); ) {
+            if (rest.next() != staying) {
+                rest.remove();
+            }
+        }
+        for (WeakReference<Object> key : keys) {
+            Garbage.assertCollected(key);
+        }
+        assertEquals(Set.of(staying), set);
     }
 
     @Test

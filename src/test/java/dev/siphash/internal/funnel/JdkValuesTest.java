@@ -1,5 +1,6 @@
 package dev.siphash.internal.funnel;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.Funnel;
@@ -35,6 +36,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Draws values from few choices, so that many pairs are equal and many others differ in one part. */
 class JdkValuesTest {
@@ -140,6 +143,17 @@ class JdkValuesTest {
                                 "a/../a")
                         + any("", "?", "?q", "?Q", "?%eF", "?%Ef")
                         + any("", "#", "#f", "#F", "#%cD", "#%Cd")));
+    }
+
+    /** The hashes are release 1.2's. */
+    @ParameterizedTest
+    @CsvSource({
+        "mailto:a@b#c, b564bf9fa6a95041",
+        "https://u@Host:8/p%2F?q#f, 68a3b508d02cd01f",
+        "s://a_b/c, 85cd866ba70c45dd"
+    })
+    void aUriKeepsItsHash(URI uri, String hash) {
+        assertEquals(Long.parseUnsignedLong(hash, 16), Keys.PAPER.hash(uri, Funnel.standard()));
     }
 
     private static Object uri(String text) {

@@ -59,6 +59,7 @@ class MetadataTest {
 
     @BeforeEach
     void start() {
+        Headers.set(sample, "printable", "! ~");
         sample.put(ID, new byte[] {0, -1, ','});
         RequestAuth auth = RequestAuth.of(KeyRing.random().forPurpose("echo"), ReplayStore.inMemory());
         int server = network.serve(
@@ -84,6 +85,7 @@ class MetadataTest {
         assertEquals(List.of("alice"), Headers.values(seen(place), "tenant"));
         assertEquals(List.of("reader", "writer"), Headers.values(seen(place), "role"));
         assertEquals(List.of(""), Headers.values(seen(place), "empty"));
+        assertEquals(List.of("! ~"), Headers.values(seen(place), "printable"));
         assertArrayEquals(new byte[] {0, -1, ','}, seen(place).get(ID));
         assertNull(seen(place).get(place.tag()));
     }
@@ -137,7 +139,7 @@ class MetadataTest {
             case TRAILERS -> Set.of();
         };
         assertEquals(
-                List.of("empty", "id-bin", "role", "tenant", "traceparent"),
+                List.of("empty", "id-bin", "printable", "role", "tenant", "traceparent"),
                 seen(place).keys().stream()
                         .filter(name -> !transports.contains(name))
                         .sorted()
