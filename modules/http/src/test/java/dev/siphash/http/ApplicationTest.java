@@ -2,8 +2,10 @@ package dev.siphash.http;
 
 import static dev.siphash.http.Caller.assertHas;
 import static dev.siphash.http.Caller.assertReply;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.siphash.http.Container.Running;
 import dev.siphash.http.network.Nginx;
@@ -139,8 +141,15 @@ class ApplicationTest {
     void anAsynchronousReplyIsSignedWhole() throws Exception {
         assertReply(200, "completed", caller.get("/complete"));
         assertReply(200, "before and after", caller.get("/dispatch"));
+        assertReply(200, "GET /a", caller.get("/elsewhere"));
         assertReply(200, "tea", caller.send("POST", "/non-blocking", "text/plain", "tea"));
         assertReply(200, "", caller.get("/non-blocking"));
+    }
+
+    @Test
+    void aListenerHearsOfTheEnd() throws Exception {
+        assertReply(200, "", caller.get("/listened"));
+        assertTrue(Shop.COMPLETED.tryAcquire(30, SECONDS));
     }
 
     @Test
@@ -172,6 +181,9 @@ class ApplicationTest {
     @Test
     void onlyWhatSurvivesAResetIsSentInTheWritersCharset() throws Exception {
         assertReply(200, "thé", caller.get("/rewrite"));
+        assertReply(200, "ok", caller.get("/bytes"));
+        assertReply(302, "", caller.get("/drafted"));
+        assertReply(500, "page 500", caller.get("/drafted?throw"));
     }
 
     @Test

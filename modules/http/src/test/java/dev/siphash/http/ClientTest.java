@@ -25,6 +25,7 @@ import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpResponse.ResponseInfo;
@@ -33,8 +34,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -194,17 +197,69 @@ class ClientTest {
     @Test
     void aClientThatFollowsRedirectsKeepsItsOtherSettings() throws Exception {
         CookieManager cookies = new CookieManager();
+        Authenticator authenticator = new Authenticator() {};
+        Executor executor = task -> new Thread(task).start();
         Caller set = wrap(HttpClient.newBuilder()
+                .executor(executor)
+                .proxy(HttpClient.Builder.NO_PROXY)
                 .followRedirects(HttpClient.Redirect.NORMAL)
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(Duration.ofSeconds(77))
                 .cookieHandler(cookies)
-                .authenticator(new Authenticator() {}));
+                .authenticator(authenticator));
         assertEquals(HttpClient.Redirect.NORMAL, set.http().followRedirects());
         assertEquals(HttpClient.Version.HTTP_1_1, set.http().version());
         assertEquals(Duration.ofSeconds(77), set.http().connectTimeout().orElseThrow());
         assertEquals(cookies, set.http().cookieHandler().orElseThrow());
+        assertEquals(authenticator, set.http().authenticator().orElseThrow());
+        assertEquals(executor, set.http().executor().orElseThrow());
+        assertEquals(HttpClient.Builder.NO_PROXY, set.http().proxy().orElseThrow());
         assertReply(200, "GET /a", set.get("/a"));
+    }
+
+    @Test
+    void aRequestKeepsItsTimeOutAndVersion() throws Exception {
+        HttpRequest sent = caller.send(
+                        caller.request("/a").timeout(Duration.ofSeconds(77)).version(HttpClient.Version.HTTP_1_1))
+                .request();
+        assertEquals(Duration.ofSeconds(77), sent.timeout().orElseThrow());
+        assertEquals(HttpClient.Version.HTTP_1_1, sent.version().orElseThrow());
+    }
+
+    @Test
+    void aRedirectThatDropsTheBodyDropsOnlyItsHeaders() throws Exception {
+        HttpRequest.Builder post = follower.request("/redirect?status=303&to=/a")
+                .headers("Content-Type", "text/plain", "Accept", "text/plain")
+                .POST(BodyPublishers.ofString("tea"));
+        assertEquals(
+                Set.of("Accept", "Authorization"),
+                follower.send(post).request().headers().map().keySet());
+    }
+
+    @Test
+    void anExceptionDropsWhatTheApplicationHadWritten() throws Exception {
+        HttpResponse<String> reply = caller.get("/drafted?throw");
+        assertReply(500, "Error 500\n", reply);
+        assertEquals(List.of(), reply.headers().allValues("X-Draft"));
+    }
+
+    /** Sends the call as an adapter for another client would, and reads a reply whose body may have been replaced. */
+    private static String adapted(HttpOptions options, String shown) throws Exception {
+        HttpRequest.Builder request = caller.request("/a");
+        HttpRequest plain = request.build();
+        SignedCall call =
+                SignedCall.sign(RequestAuth.of(Caller.RING), options, "GET", plain.uri(), plain.headers(), new byte[0]);
+        call.forEachHeader(request::header);
+        HttpResponse<Void> reply = Caller.PLAIN.send(request.build(), BodyHandlers.discarding());
+        var body = new ByteArrayInputStream(shown.getBytes(UTF_8));
+        return new String(call.readVerified(reply.statusCode(), reply.headers(), body), UTF_8);
+    }
+
+    @Test
+    void anAdapterGetsOnlyAWholeAndVerifiedBody() throws Exception {
+        assertEquals("GET /a", adapted(Caller.OPTIONS.maxReply(6), "GET /a"));
+        assertUnverified(200, "HttpOptions.maxReply", () -> adapted(Caller.OPTIONS.maxReply(6), "GET /ab"));
+        assertThrows(UnverifiedReplyException.class, () -> adapted(Caller.OPTIONS, "GET /b"));
     }
 
     @Test

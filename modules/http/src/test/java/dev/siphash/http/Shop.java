@@ -24,11 +24,13 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An application that knows nothing of signing. Each path uses the servlet API in another way. */
 final class Shop extends HttpServlet {
     static final AtomicInteger SERVED = new AtomicInteger();
+    static final Semaphore COMPLETED = new Semaphore(0);
 
     /** The context of each request whose writer has been told that the reply failed. */
     static final BlockingQueue<AsyncContext> STOPPED = new LinkedBlockingQueue<>();
@@ -78,6 +80,22 @@ final class Shop extends HttpServlet {
             }
             case "/error" -> write(response, "page " + request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE));
             case "/rewrite" -> rewrite(response);
+            case "/bytes" -> {
+                response.getOutputStream().print("draft");
+                response.reset();
+                response.getOutputStream().write('o');
+                response.getOutputStream().write('k');
+            }
+            case "/drafted" -> {
+                write(response, "draft");
+                response.getWriter().flush();
+                if (request.getQueryString() == null) {
+                    response.sendRedirect("/a");
+                } else {
+                    response.setHeader("X-Draft", "yes");
+                    throw new IllegalStateException("a secret of the application");
+                }
+            }
             case "/events", "/open/events" -> events(request, response);
             default -> serveLater(request, response);
         }
@@ -99,6 +117,17 @@ final class Shop extends HttpServlet {
                     write(response, "before");
                     request.startAsync().dispatch();
                 }
+            }
+            case "/elsewhere" -> request.startAsync().dispatch("/a");
+            case "/listened" -> {
+                AsyncContext context = request.startAsync();
+                context.addListener(new AnswerOnTimeout() {
+                    @Override
+                    public void onComplete(AsyncEvent event) {
+                        COMPLETED.release();
+                    }
+                });
+                context.complete();
             }
             case "/endless" -> {
                 AsyncContext context = request.startAsync();
@@ -201,7 +230,7 @@ final class Shop extends HttpServlet {
         });
     }
 
-    private static final class AnswerOnTimeout implements AsyncListener {
+    private static class AnswerOnTimeout implements AsyncListener {
         @Override
         public void onTimeout(AsyncEvent event) throws IOException {
             write((HttpServletResponse) event.getSuppliedResponse(), "too late");
