@@ -86,6 +86,11 @@ class ClientsTest extends RedisFixture {
     }
 
     @Test
+    void aWorkerDoesNotKeepTheJvmAlive() {
+        assertTrue(new Workers().call(30, () -> Thread.currentThread().isDaemon()));
+    }
+
+    @Test
     void nothingIsQueuedInLettuceWhileRedisIsDown() throws Exception {
         RedisReplayStore store = RedisReplayStore.of(connect(Client.LETTUCE));
         primary.kill();

@@ -70,6 +70,7 @@ class StartupTest {
             keys=hunter2                                     | siphash.keys cannot be used
             keys=                                            | siphash.keys cannot be used
             keys=${NO_SUCH_KEYS}                             | siphash.keys refers to a variable
+            keys-file=${NO_SUCH_FILE}                        | siphash.keys-file refers to a variable
             keys-file=absent/keys                            | siphash.keys-file cannot be used
             KEYS;keys-file=keys                              | Both siphash.keys and siphash.keys-file
             KEYS;max-body=2GB                                | siphash.max-body cannot be used
