@@ -417,11 +417,6 @@
                 <class>dev.siphash.conformance.CompiledCodeTest</class>
                 <class>*.DocsTest</class>
               </excludedTestClasses>
-              <!-- Each mutant that hangs costs a new JVM, in which C2 would take half the time. -->
-              <jvmArgs>
-                <arg>-XX:TieredStopAtLevel=1</arg>
-                <arg>-XX:+UseSerialGC</arg>
-              </jvmArgs>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
           </plugin>

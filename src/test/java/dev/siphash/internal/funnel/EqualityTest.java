@@ -34,11 +34,6 @@ class EqualityTest {
         }
 
         @Override
-        public boolean equals(Object other) {
-            return Map.entry(getKey, getValue).equals(other);
-        }
-
-        @Override
         public int hashCode() {
             return Map.entry(getKey, getValue).hashCode();
         }
@@ -82,8 +77,8 @@ class EqualityTest {
     @Test
     void aValueIgnoresOrderOnlyIfItEqualsItsReverse() {
         assertFalse(Equality.ignoresOrder(Kind.LIST, new Two()));
-        assertFalse(Equality.ignoresOrder(Kind.ENTRY, new Pair("a", "b")));
-        assertFalse(Equality.ignoresOrder(Kind.ENTRY, new Pair("a", "a")));
+        assertFalse(Equality.ignoresOrder(Kind.ENTRY, Map.entry("a", "b")));
+        assertFalse(Equality.ignoresOrder(Kind.ENTRY, Map.entry("a", "a")));
         assertTrue(Equality.ignoresOrder(Kind.LIST, new Two() {
             @Override
             public boolean equals(Object other) {
