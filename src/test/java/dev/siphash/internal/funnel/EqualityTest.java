@@ -34,8 +34,13 @@ class EqualityTest {
         }
 
         @Override
+        public boolean equals(Object other) {
+            return other instanceof Map.Entry<?, ?> entry && getKey.equals(entry.getKey());
+        }
+
+        @Override
         public int hashCode() {
-            return Map.entry(getKey, getValue).hashCode();
+            return getKey.hashCode();
         }
     }
 
