@@ -302,7 +302,6 @@
         <excludedClasses>dev.siphash.internal.vector.Highway128Loops</excludedClasses>
         <argLine>--add-modules=jdk.incubator.vector -Dsiphash.expect=vector</argLine>
         <timeoutConstant>12000</timeoutConstant>
-        <mutationThreshold>0</mutationThreshold>
       </properties>
     </profile>
 

@@ -4,7 +4,7 @@ step "The benchmarks' report, and one iteration of every table"
 once=(-f 0 -wi 0 -i 1 -r 1ms)
 # With no fork, JMH's own JVM needs the vector module.
 JDK_JAVA_OPTIONS="--add-modules=jdk.incubator.vector -Djmh.blackhole.autoDetect=false" ROUNDS=1 RESULTS=$scratch/jmh \
-  quietly src/jmh/run "${once[@]}"
+  racing src/jmh/run "${once[@]}"
 # Publishing fails if a row has no figure.
 mkdir "$scratch/published"
 cp README.md "$scratch/published"

@@ -25,6 +25,16 @@ trap 'fail "${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND"' ERR
 # Shows a command's output only if it fails.
 quietly() { "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log"; fail "$current_step"; }; }
 
+# The same, for a command that needs every vector loop to win its race. That is a timing, so it gets three JVMs.
+racing() {
+  for _ in 1 2 3; do
+    "$@" >"$scratch/log" 2>&1 && return
+    grep -m1 'the vector loop is no faster' "$scratch/log" || break
+  done
+  cat "$scratch/log"
+  fail "$current_step"
+}
+
 # Maven's own JVM is short-lived, so C2 would cost it more than it gains. Tests and benchmarks run in other JVMs.
 # Even in batch mode it would print a terminal's reset code, before a line that a script may be looking for.
 export MAVEN_OPTS="-XX:TieredStopAtLevel=1 -Djansi.noreset=true ${MAVEN_OPTS:-}"

@@ -64,9 +64,12 @@ abstract class HashKeyConformance {
     @BeforeAll
     static void runsOnTheExpectedPath() {
         String status = Simd.status();
-        boolean expectsVectors = Platform.hasVectors();
-        assertTrue(status.startsWith(expectsVectors ? "vector" : "scalar"), status);
-        assertFalse(status.contains(expectsVectors ? "scalar for" : "vector for"), status);
+        for (String verdict : status.split("; ")) {
+            assertTrue(
+                    verdict.startsWith(Platform.hasVectors() ? "vector for" : "scalar for")
+                            || Platform.mayExcuse(verdict),
+                    status);
+        }
     }
 
     @Test

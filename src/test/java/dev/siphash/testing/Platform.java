@@ -7,7 +7,7 @@ import java.lang.management.ManagementFactory;
 public final class Platform {
     private Platform() {}
 
-    /** Whether the vector kernels must run: the module is there, and C2 may use AVX2. The property overrides it. */
+    /** Whether the vector kernels should run: the module is there, and C2 may use AVX2. The property overrides it. */
     public static boolean hasVectors() {
         String expected = System.getProperty("siphash.expect");
         if (expected != null) {
@@ -19,5 +19,13 @@ public final class Platform {
                                 .getVMOption("UseAVX")
                                 .getValue())
                         >= 2;
+    }
+
+    /**
+     * Whether a status tells of a vector loop that was right but lost its race, as it may in any one JVM. The property
+     * allows no such excuse, so CI sets it and starts another JVM.
+     */
+    public static boolean mayExcuse(String status) {
+        return status.contains("the vector loop is no faster") && System.getProperty("siphash.expect") == null;
     }
 }
