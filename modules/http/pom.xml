@@ -13,6 +13,10 @@
   <name>siphash-http</name>
   <description>Signs and verifies HTTP requests and replies with a shared secret and SipHash.</description>
 
+  <properties>
+    <jetty.version>12.1.15</jetty.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.siphash</groupId>
@@ -40,7 +44,13 @@
     <dependency>
       <groupId>org.eclipse.jetty.ee11</groupId>
       <artifactId>jetty-ee11-servlet</artifactId>
-      <version>12.1.15</version>
+      <version>${jetty.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.http2</groupId>
+      <artifactId>jetty-http2-server</artifactId>
+      <version>${jetty.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -33,6 +33,9 @@ public final class SignedCall {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Request(String method, URI uri, HttpHeaders headers, byte[] body) {}
 
+    /** What is needed of a reply's status line and headers to verify it. */
+    record Head(int status, String signedText, String proof) {}
+
     private SignedCall(RequestAuth auth, HttpOptions options, Request request, int redirects) {
         this.auth = auth;
         this.options = options;
@@ -115,10 +118,10 @@ public final class SignedCall {
      * @throws IOException if it cannot be read
      */
     public byte[] readVerified(int status, HttpHeaders headers, InputStream body) throws IOException {
-        checkHead(status, headers);
+        Head head = checkHead(status, headers);
         byte[] bytes = body.readNBytes(options.maxReply + 1);
         checkLength(status, bytes.length);
-        verify(status, headers, bytes);
+        verify(head, bytes);
         return bytes;
     }
 
@@ -139,11 +142,13 @@ public final class SignedCall {
     }
 
     /** Refuses what can be refused before the body is read, which may never end. */
-    void checkHead(int status, HttpHeaders headers) throws UnverifiedReplyException {
-        if (headers.firstValue(PROOF).isEmpty()) {
+    Head checkHead(int status, HttpHeaders headers) throws UnverifiedReplyException {
+        String proof = headers.firstValue(PROOF).orElse(null);
+        if (proof == null) {
             String message = "The reply is unsigned, with status " + status + ". " + likelyCause(status, headers);
             throw new UnverifiedReplyException(status, message, null);
         }
+        return new Head(status, Protocol.status(status, options, headers::allValues), proof);
     }
 
     void checkLength(int status, long length) throws UnverifiedReplyException {
@@ -154,11 +159,11 @@ public final class SignedCall {
         }
     }
 
-    void verify(int status, HttpHeaders headers, byte[] body) throws UnverifiedReplyException {
+    void verify(Head head, byte[] body) throws UnverifiedReplyException {
         try {
-            String proof = headers.firstValue(PROOF).orElse(null);
-            exchange.verifyReply(proof, Protocol.status(status, options, headers::allValues), body);
+            exchange.verifyReply(head.proof, head.signedText, body);
         } catch (RefusedException refusal) {
+            int status = head.status;
             String message = "The reply, with status " + status + ", has a wrong proof. It was changed on the way, as"
                     + " by a proxy that compresses or rewrites it, or the two ends list different signed headers";
             throw new UnverifiedReplyException(status, message, refusal);

@@ -9,7 +9,6 @@ import java.net.CookieHandler;
 import java.net.ProxySelector;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.PushPromiseHandler;
@@ -82,25 +81,23 @@ public final class SignedHttpClient extends HttpClient {
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler)
             throws IOException, InterruptedException {
         requireNonNull(handler, "handler");
-        SignedCall call;
-        try {
-            call = sign(request, WholeBody.of(request).get());
-        } catch (ExecutionException e) {
-            throw new IOException("The request's body could not be read", e.getCause());
-        }
-        while (true) {
-            VerifyingHandler<T> verifier = verifier(call, handler);
-            HttpResponse<T> reply;
+        SignedCall call = sign(request, await(WholeBody.of(request), "The request's body could not be read"));
+        while (call.needsProof()) {
+            ReplyHolder holder = new ReplyHolder(call);
+            HttpResponse<Void> head;
             try {
-                reply = transport.send(asSent(request, call), verifier);
+                head = transport.send(asSent(request, call), holder);
             } catch (IOException e) {
-                throw verifier.refusal().orElse(e);
+                throw holder.refusal().orElse(e);
             }
-            call = verifier.next();
-            if (call == null) {
-                return reply;
+            byte[] body = holder.verify();
+            Optional<SignedCall> next = redirect(call, head);
+            if (next.isEmpty()) {
+                return await(VerifiedReply.deliver(head, body, handler), "The reply's handler failed");
             }
+            call = next.get();
         }
+        return transport.send(asSent(request, call), handler);
     }
 
     @Override
@@ -121,35 +118,45 @@ public final class SignedHttpClient extends HttpClient {
 
     private <T> CompletableFuture<HttpResponse<T>> attempt(
             HttpRequest request, SignedCall call, BodyHandler<T> handler) {
-        VerifyingHandler<T> verifier = verifier(call, handler);
+        if (!call.needsProof()) {
+            return transport.sendAsync(asSent(request, call), handler);
+        }
+        ReplyHolder holder = new ReplyHolder(call);
         return transport
-                .sendAsync(asSent(request, call), verifier)
+                .sendAsync(asSent(request, call), holder)
                 .exceptionallyCompose(e -> CompletableFuture.failedFuture(
-                        verifier.refusal().map(Throwable.class::cast).orElse(e)))
-                .thenCompose(reply -> {
-                    SignedCall next = verifier.next();
-                    return next == null ? CompletableFuture.completedFuture(reply) : attempt(request, next, handler);
+                        holder.refusal().map(Throwable.class::cast).orElse(e)))
+                .thenCompose(head -> {
+                    try {
+                        byte[] body = holder.verify();
+                        return redirect(call, head)
+                                .map(next -> attempt(request, next, handler))
+                                .orElseGet(() -> VerifiedReply.deliver(head, body, handler));
+                    } catch (UnverifiedReplyException e) {
+                        return CompletableFuture.failedFuture(e);
+                    }
                 });
+    }
+
+    private static <T> T await(CompletableFuture<T> result, String failure) throws IOException, InterruptedException {
+        try {
+            return result.get();
+        } catch (ExecutionException e) {
+            throw new IOException(failure, e.getCause());
+        }
     }
 
     private SignedCall sign(HttpRequest request, byte[] body) {
         return SignedCall.sign(auth, options, request.method(), request.uri(), request.headers(), body);
     }
 
-    private <T> VerifyingHandler<T> verifier(SignedCall call, BodyHandler<T> handler) {
-        return new VerifyingHandler<>(call, handler, redirects != Redirect.NEVER);
+    private Optional<SignedCall> redirect(SignedCall call, HttpResponse<Void> head) {
+        return redirects == Redirect.NEVER ? Optional.empty() : call.redirect(head.statusCode(), head.headers());
     }
 
     private HttpRequest asSent(HttpRequest original, SignedCall call) {
-        byte[] body = call.body();
-        HttpRequest.Builder signed = HttpRequest.newBuilder(call.uri())
-                .method(call.method(), body.length == 0 ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(body))
-                .expectContinue(original.expectContinue());
-        original.timeout().ifPresent(signed::timeout);
-        original.version().ifPresent(signed::version);
         // A client that has an authenticator keeps Authorization for it.
-        call.forEachHeader(signed::header, authenticator().isPresent());
-        return signed.build();
+        return new SignedRequest(original, call, authenticator().isPresent());
     }
 
     @Override

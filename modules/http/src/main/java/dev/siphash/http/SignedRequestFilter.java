@@ -146,8 +146,7 @@ public final class SignedRequestFilter implements Filter {
         // An unsigned request is refused whatever its body, so that is not read.
         byte[] body = signature == null ? Protocol.NO_BODY : read(request);
         if (request.getContentLengthLong() > options.maxBody || body.length > options.maxBody) {
-            refuse(response, 413, "The body has more than " + options.maxBody + " bytes. The limit is " + BODY_LIMIT);
-            discardSome(request, response);
+            refuseAsTooLong(request, response);
             return null;
         }
         HttpServletRequest raw = asItArrived(request);
@@ -246,11 +245,22 @@ public final class SignedRequestFilter implements Filter {
         response.getOutputStream().write(text);
     }
 
-    /** Jetty would hang up at once, and a client that is still sending may then never see the refusal. */
-    private static void discardSome(HttpServletRequest request, HttpServletResponse response) {
+    /**
+     * A client that is still sending must get to see the refusal. Over HTTP/1 it looks as it sends, but Jetty would
+     * hang up at once. Over HTTP/2 the JDK's client looks only when it has sent all, which it cannot do after a reply.
+     */
+    private void refuseAsTooLong(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        boolean isHttp1 = request.getProtocol().startsWith("HTTP/1");
+        long most = (long) options.maxBody + MAX_DISCARDED;
+        if (!isHttp1 && request.getContentLengthLong() <= most) {
+            request.getInputStream().skip(most);
+        }
+        refuse(response, 413, "The body has more than " + options.maxBody + " bytes. The limit is " + BODY_LIMIT);
         try {
-            response.flushBuffer();
-            request.getInputStream().skip(MAX_DISCARDED);
+            if (isHttp1) {
+                response.flushBuffer();
+                request.getInputStream().skip(MAX_DISCARDED);
+            }
         } catch (IOException expected) {
             // The client has seen it, and stopped.
         }

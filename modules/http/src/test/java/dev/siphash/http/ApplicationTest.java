@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** An application behind the filter works as it would without it, and each reply passes the client's check. */
 @ParameterizedClass(name = "{0}, behind nginx: {1}")
-@CsvSource({"TOMCAT, false", "TOMCAT, true", "JETTY, false", "JETTY, true"})
+@CsvSource({"TOMCAT_HTTP2, false", "JETTY_HTTP2, false", "TOMCAT, false", "TOMCAT, true", "JETTY, false", "JETTY, true"
+})
 @Timeout(120)
 class ApplicationTest {
     private static final String FORM = "application/x-www-form-urlencoded";
@@ -46,6 +47,7 @@ class ApplicationTest {
         server = container.serve(folder, Caller.filter(Caller.OPTIONS.errorPages(true))::addTo);
         nginx = behindNginx ? Nginx.before(server.uri(), folder) : null;
         caller = new Caller(behindNginx ? nginx.uri() : server.uri());
+        caller.connectTo(container);
     }
 
     @AfterParameterizedClassInvocation

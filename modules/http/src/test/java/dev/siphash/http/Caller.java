@@ -38,6 +38,11 @@ record Caller(HttpClient http, URI server) {
         return new SignedRequestFilter(RequestAuth.of(RING, ReplayStore.inMemory()), options);
     }
 
+    /** Tomcat refuses a large body in the request that asks for HTTP/2, so this one has none. */
+    void connectTo(Container container) throws Exception {
+        assertEquals(container.name().endsWith("HTTP2"), get("/a").version() == HttpClient.Version.HTTP_2);
+    }
+
     HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(URI.create(server + path));
     }

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.siphash.auth.RequestAuth;
@@ -28,16 +29,20 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpResponse.ResponseInfo;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -142,8 +147,17 @@ class ClientTest {
         SignedCall call = SignedCall.sign(
                 RequestAuth.of(Caller.RING), Caller.OPTIONS, "GET", request.uri(), request.headers(), new byte[0]);
         record Head(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
-        var holder = new VerifyingHandler<>(call, BodyHandlers.ofString(), false)
-                .apply(new Head(200, request.headers(), HttpClient.Version.HTTP_1_1));
+        HttpHeaders signed = HttpHeaders.of(Map.of("Reply-Proof", List.of("any")), (name, value) -> true);
+        var holder = new ReplyHolder(call).apply(new Head(200, signed, HttpClient.Version.HTTP_1_1));
+        holder.onSubscribe(new Flow.Subscription() {
+            @Override
+            public void request(long count) {}
+
+            @Override
+            public void cancel() {
+                fail("refused");
+            }
+        });
         byte[] network = new byte[16_384];
         var kept = new WeakReference<>(network);
         holder.onNext(List.of(ByteBuffer.wrap(network, 0, 1)));
@@ -224,6 +238,29 @@ class ClientTest {
                 .request();
         assertEquals(Duration.ofSeconds(77), sent.timeout().orElseThrow());
         assertEquals(HttpClient.Version.HTTP_1_1, sent.version().orElseThrow());
+    }
+
+    @Test
+    void aReplyAndItsRequestDescribeTheCall() throws Exception {
+        HttpRequest request = caller.request("/echo")
+                .headers("Accept", "a/b", "accept", "c/d")
+                .expectContinue(true)
+                .version(HttpClient.Version.HTTP_1_1)
+                .PUT(BodyPublishers.ofString("tea"))
+                .build();
+        HttpResponse<String> reply = caller.http()
+                .send(
+                        request,
+                        head -> BodySubscribers.replacing(head.statusCode() + " " + head.version() + " "
+                                + head.headers().allValues("Content-Length")));
+        assertEquals("200 HTTP_1_1 [3]", reply.body());
+        assertEquals(request.uri(), reply.uri());
+        assertEquals(HttpClient.Version.HTTP_1_1, reply.version());
+        assertEquals(Optional.empty(), reply.sslSession());
+        assertEquals("(PUT " + request.uri() + ") 200", reply.toString());
+        assertEquals(request.toString(), reply.request().toString());
+        assertEquals(List.of("a/b", "c/d"), reply.request().headers().allValues("Accept"));
+        assertTrue(reply.request().expectContinue());
     }
 
     @Test

@@ -242,6 +242,7 @@ class TamperingTest {
     @Test
     void theLimitIsExactWithOrWithoutALength() throws Exception {
         Caller caller = new Caller(server.uri());
+        caller.connectTo(container);
         assertEquals(200, caller.send("POST", "/a", "a/b", "x".repeat(100_000)).statusCode());
         for (int length : new int[] {100_001, 2 << 20}) {
             assertUnverified(413, "HttpOptions.maxBody", () -> caller.send("POST", "/a", "a/b", "x".repeat(length)));

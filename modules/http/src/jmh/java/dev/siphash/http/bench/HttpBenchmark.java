@@ -56,6 +56,13 @@ public class HttpBenchmark {
     @Param
     public Contender contender;
 
+    /**
+     * The caller's own work before each call, which is part of the time. With none, a call can reach the JDK's selector
+     * thread before that has gone to sleep after the last one, and so save waking it.
+     */
+    @Param({"0", "10"})
+    public int workMicros;
+
     private Path folder;
     private Tomcat tomcat;
     private HttpClient client;
@@ -100,6 +107,9 @@ public class HttpBenchmark {
 
     @Benchmark
     public byte[] call() throws IOException, InterruptedException {
+        for (long end = System.nanoTime() + 1000L * workMicros; System.nanoTime() - end < 0; ) {
+            Thread.onSpinWait();
+        }
         return client.send(request, BodyHandlers.ofByteArray()).body();
     }
 

@@ -1,0 +1,94 @@
+package dev.siphash.http;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.BodySubscribers;
+import java.net.http.HttpResponse.ResponseInfo;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import org.jspecify.annotations.Nullable;
+
+/** Takes in the reply to one call, and gives its body up only once it is verified. */
+final class ReplyHolder implements BodyHandler<Void> {
+    private final SignedCall call;
+
+    /** A copy: a piece of one byte can keep a whole network buffer alive, which no limit would count. */
+    private byte[] bytes = Protocol.NO_BODY;
+
+    private int length;
+    private SignedCall.@Nullable Head head;
+    private volatile @Nullable IOException refusal;
+
+    ReplyHolder(SignedCall call) {
+        this.call = call;
+    }
+
+    @Override
+    public BodySubscriber<Void> apply(ResponseInfo info) {
+        try {
+            head = call.checkHead(info.statusCode(), info.headers());
+        } catch (UnverifiedReplyException e) {
+            refusal = e;
+            return new Refusing(e);
+        }
+        // For any subscriber but its own the JDK wakes another thread, which costs more than all the hashing.
+        return BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(more -> append(info.statusCode(), more)));
+    }
+
+    /** Why the reply was cut short. The JDK would wrap this, or report the cancellation in its place. */
+    Optional<IOException> refusal() {
+        return Optional.ofNullable(refusal);
+    }
+
+    /** For when the whole reply has come. */
+    byte[] verify() throws UnverifiedReplyException {
+        byte[] body = length == bytes.length ? bytes : Arrays.copyOf(bytes, length);
+        call.verify(requireNonNull(head), body);
+        return body;
+    }
+
+    private void append(int status, byte[] more) {
+        try {
+            call.checkLength(status, (long) length + more.length);
+        } catch (UnverifiedReplyException e) {
+            refusal = e;
+            throw new UncheckedIOException(e); // The JDK then cancels the exchange.
+        }
+        if (more.length > bytes.length - length) {
+            bytes = Arrays.copyOf(bytes, Math.max(length + more.length, length + length / 2));
+        }
+        System.arraycopy(more, 0, bytes, length, more.length);
+        length += more.length;
+    }
+
+    /** Hangs up without waiting for a body, which may never come. */
+    private record Refusing(UnverifiedReplyException reason) implements BodySubscriber<Void> {
+        @Override
+        public CompletionStage<Void> getBody() {
+            return CompletableFuture.failedFuture(reason);
+        }
+
+        @Override
+        public void onSubscribe(Flow.Subscription network) {
+            network.cancel();
+        }
+
+        @Override
+        public void onNext(List<ByteBuffer> unwanted) {}
+
+        @Override
+        public void onError(Throwable unwanted) {}
+
+        @Override
+        public void onComplete() {}
+    }
+}
