@@ -1,6 +1,7 @@
 package dev.siphash.http;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,7 +27,7 @@ final class ReplyHolder implements BodyHandler<Void> {
 
     private int length;
     private SignedCall.@Nullable Head head;
-    private volatile @Nullable IOException refusal;
+    private volatile @Nullable UnverifiedReplyException refusal;
 
     ReplyHolder(SignedCall call) {
         this.call = call;
@@ -38,7 +39,10 @@ final class ReplyHolder implements BodyHandler<Void> {
             head = call.checkHead(info.statusCode(), info.headers());
         } catch (UnverifiedReplyException e) {
             refusal = e;
-            return new Refusing(e);
+            // Hanging up may cost other calls their connection, so a body that has an end is read, within the limit.
+            if (info.headers().firstValue("Content-Length").isEmpty()) {
+                return new Refusing(e);
+            }
         }
         // For any subscriber but its own the JDK wakes another thread, which costs more than all the hashing.
         return BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(more -> append(info.statusCode(), more)));
@@ -51,6 +55,9 @@ final class ReplyHolder implements BodyHandler<Void> {
 
     /** For when the whole reply has come. */
     byte[] verify() throws UnverifiedReplyException {
+        if (refusal != null) {
+            throw refusal;
+        }
         byte[] body = length == bytes.length ? bytes : Arrays.copyOf(bytes, length);
         call.verify(requireNonNull(head), body);
         return body;
@@ -60,7 +67,7 @@ final class ReplyHolder implements BodyHandler<Void> {
         try {
             call.checkLength(status, (long) length + more.length);
         } catch (UnverifiedReplyException e) {
-            refusal = e;
+            refusal = requireNonNullElse(refusal, e);
             throw new UncheckedIOException(e); // The JDK then cancels the exchange.
         }
         if (more.length > bytes.length - length) {

@@ -51,19 +51,23 @@ class EndlessReplyTest {
         "HTTP_2, HTTP/2.0, bare, unsigned"
     })
     void isRefusedAndCutOff(Version version, String protocol, String path, String reason) throws Exception {
-        HttpClient plain = HttpClient.newBuilder().version(version).build();
-        Caller caller = new Caller(SignedHttpClient.wrap(plain, RequestAuth.of(Caller.RING)), server.uri());
-        // The first request on a connection only asks for HTTP/2.
-        assertThrows(UnverifiedReplyException.class, () -> caller.get("/a"));
-        HttpRequest request = caller.request("/endless/" + path).build();
+        HttpRequest request =
+                HttpRequest.newBuilder(server.uri().resolve("/endless/" + path)).build();
 
-        Caller.assertUnverified(200, reason, () -> caller.http().send(request, head -> fail("shown")));
+        Caller.assertUnverified(200, reason, () -> connect(version).send(request, head -> fail("shown")));
         assertEquals(protocol, PROTOCOLS_HUNG_UP.take());
 
-        var call = caller.http().sendAsync(request, head -> fail("shown"));
+        var call = connect(version).sendAsync(request, head -> fail("shown"));
         Throwable failure = assertThrows(ExecutionException.class, call::get).getCause();
         assertHas(reason, assertInstanceOf(UnverifiedReplyException.class, failure));
         assertEquals(protocol, PROTOCOLS_HUNG_UP.take());
+    }
+
+    /** A new connection each time: Tomcat may close one on which a stream has been reset. */
+    private static HttpClient connect(Version version) throws Exception {
+        HttpClient plain = HttpClient.newBuilder().version(version).build();
+        new Caller(plain, server.uri()).get("/a"); // The first request only asks for HTTP/2.
+        return SignedHttpClient.wrap(plain, RequestAuth.of(Caller.RING));
     }
 
     private static final class Endless extends HttpServlet {

@@ -20,6 +20,8 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -168,6 +170,26 @@ class TamperingTest {
         RequestAuth billing = RequestAuth.of(KeyRing.random().forPurpose("billing"));
         Caller caller = new Caller(SignedHttpClient.wrap(Caller.PLAIN, billing), server.uri());
         assertUnverified(401, "is unsigned", () -> caller.get("/a"));
+    }
+
+    @Test
+    void refusalsDoNotCostTheClientItsConnection(@TempDir Path folder) throws Exception {
+        List<Integer> ports = new CopyOnWriteArrayList<>();
+        Filter counter = (request, response, chain) -> {
+            ports.add(request.getRemotePort());
+            chain.doFilter(request, response);
+        };
+        try (Running counting = container.serve(folder, context -> {
+            context.addFilter("counter", counter).addMappingForUrlPatterns(null, false, "/*");
+            Caller.filter(Caller.OPTIONS).addTo(context);
+        })) {
+            RequestAuth billing = RequestAuth.of(KeyRing.random().forPurpose("billing"));
+            Caller caller = new Caller(SignedHttpClient.wrap(Caller.PLAIN, billing), counting.uri());
+            for (int i = 0; i < 50; i++) {
+                assertUnverified(401, "is unsigned", () -> caller.get("/a"));
+            }
+        }
+        assertEquals(1, Set.copyOf(ports.subList(10, 50)).size());
     }
 
     @Test
