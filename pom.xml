@@ -244,7 +244,7 @@
               <Bundle-SymbolicName>dev.siphash</Bundle-SymbolicName>
               <Bundle-Version>${project.version}</Bundle-Version>
               <Export-Package>dev.siphash;version="${project.version}",dev.siphash.auth;version="${project.version}";uses:="dev.siphash",dev.siphash.collect;version="${project.version}";uses:="dev.siphash",dev.siphash.jca;version="${project.version}"</Export-Package>
-              <Import-Package>javax.crypto,javax.crypto.spec,jdk.incubator.vector;resolution:=optional</Import-Package>
+              <Import-Package>com.sun.management;resolution:=optional,javax.crypto,javax.crypto.spec,jdk.incubator.vector;resolution:=optional</Import-Package>
               <Require-Capability>osgi.ee;filter:="(&amp;(osgi.ee=JavaSE)(version=17))"</Require-Capability>
             </manifestEntries>
           </archive>

@@ -13,8 +13,11 @@ public final class Platform {
         if (expected != null) {
             return expected.equals("vector");
         }
-        return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
-                && System.getProperty("os.arch").matches("amd64|x86_64")
+        return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent() && hasAvx2();
+    }
+
+    public static boolean hasAvx2() {
+        return System.getProperty("os.arch").matches("amd64|x86_64")
                 && Integer.parseInt(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
                                 .getVMOption("UseAVX")
                                 .getValue())

@@ -1,6 +1,6 @@
 package dev.siphash.internal.batch;
 
-import dev.siphash.internal.gate.VectorPlatform;
+import dev.siphash.internal.gate.LoopVectors;
 import dev.siphash.internal.sip.SipKernel;
 
 /**
@@ -23,7 +23,7 @@ public final class Batch {
 
     /** Whether so many messages may be worth lanes. Their lengths have a say too. */
     public static boolean paysFor(int messages) {
-        return messages >= MIN_LANES && VectorPlatform.VECTORISES_LOOPS;
+        return messages >= MIN_LANES && LoopVectors.AVAILABLE;
     }
 
     public static void hashLongs(SipKernel kernel, long[] state, long[] in, long[] out) {

@@ -1,19 +1,14 @@
 package dev.siphash.internal.gate;
 
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What can be told about vector code without running it, and how the Vector API's classes are reached. */
-public final class VectorPlatform {
+final class VectorPlatform {
     private static final String MODULE = "jdk.incubator.vector";
     private static final String PROPERTY = "dev.siphash.vector";
 
-    private static final @Nullable String BAN = ban(property(PROPERTY, "true"), property("java.vm.info", ""));
-
-    /** Whether C2 can be counted on to make vectors of plain loops. ARM's NEON has only two lanes and no rotation. */
-    public static final boolean VECTORISES_LOOPS =
-            BAN == null && Set.of("amd64", "x86_64").contains(property("os.arch", ""));
+    static final @Nullable String BAN = ban(property(PROPERTY, "true"), property("java.vm.info", ""));
 
     /** Why this JVM will not use the Vector API, or null if it may. */
     static final @Nullable String OBSTACLE =
@@ -41,7 +36,7 @@ public final class VectorPlatform {
                 .newInstance();
     }
 
-    private static String property(String name, String fallback) {
+    static String property(String name, String fallback) {
         try {
             return System.getProperty(name, fallback);
         } catch (SecurityException denied) {
