@@ -17,12 +17,16 @@ final class Rows {
 
     private final long[][] rows = new long[AT_ONCE][];
 
+    /** How many rows, from the first, may need erasing. Short messages use few. */
+    private int used;
+
     Rows() {
         Arrays.setAll(rows, row -> Lanes.newRow());
     }
 
-    /** A row that has been read, or one to use for something else when none is needed. */
+    /** A row to be read, or to use for something else. It will be erased, with all those below it. */
     long[] get(int row) {
+        used = Math.max(used, row % AT_ONCE + 1);
         return rows[row % AT_ONCE];
     }
 
@@ -95,8 +99,8 @@ final class Rows {
     }
 
     void erase(int lanes) {
-        for (long[] row : rows) {
-            Lanes.erase(row, lanes);
+        while (used > 0) {
+            Lanes.erase(rows[--used], lanes);
         }
     }
 
