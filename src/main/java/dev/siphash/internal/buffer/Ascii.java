@@ -12,8 +12,8 @@ final class Ascii {
     /** From this many chars, copying in bulk and then checking the copy is the faster way. */
     static final int BULK = 16;
 
-    /** From this many chars, the JDK's encoder repays the cost of calling it. */
-    static final int LONG = 64;
+    /** From this many chars, a string goes to the JDK's encoder, and so never waits long for {@link #isLatin1}. */
+    private static final int LONG = 128;
 
     private Ascii() {}
 
@@ -87,7 +87,10 @@ final class Ascii {
         return (seen & HIGH_BITS) == 0;
     }
 
-    /** C2 may delete this loop for a string stored as one byte a char. It may not, so no long text comes here. */
+    /**
+     * C2 may delete this loop for a string stored as one byte a char. If it does not, a hash takes about 40% longer.
+     * With bounds other than the string's own, that happened in half of the JVMs on JDK 25.
+     */
     private static boolean isLatin1(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 0xff) {

@@ -23,6 +23,9 @@ final class Encoder extends Scratch {
     /** Large enough that long text pays little for being hashed in parts. */
     static final int MAX_CHUNK = 1024;
 
+    /** From this many chars, the JDK's encoder repays the cost of calling it. */
+    private static final int MIN_FOR_JDK = 64;
+
     private static final int FIRST_CHUNK = 128;
     private static final ScratchPool<Encoder> POOL = new ScratchPool<>(Encoder::new);
 
@@ -62,7 +65,7 @@ final class Encoder extends Scratch {
         if (from + count < to && Character.isHighSurrogate(chars[count - 1])) {
             count--; // It may start a pair.
         }
-        int done = count < Ascii.LONG ? 0 : copyAscii(count);
+        int done = count < MIN_FOR_JDK ? 0 : copyAscii(count);
         size = encode(chars, done, count, bytes);
         return from + count;
     }

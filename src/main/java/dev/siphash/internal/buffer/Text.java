@@ -15,7 +15,7 @@ public final class Text {
     public static long hashUtf8(Kernel kernel, long[] initialState, CharSequence text) {
         if (text instanceof String string && string.length() < Words.LIMIT) {
             long low = Ascii.lowWord(string);
-            long high = Ascii.highWord(string);
+            long high = low < 0 ? low : Ascii.highWord(string);
             if ((low | high) >= 0) {
                 return Words.hash(kernel, initialState, low, high, string.length());
             }
