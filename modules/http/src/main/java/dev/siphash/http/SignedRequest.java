@@ -63,9 +63,4 @@ final class SignedRequest extends HttpRequest {
     public Optional<HttpClient.Version> version() {
         return original.version();
     }
-
-    @Override
-    public String toString() {
-        return uri() + " " + method();
-    }
 }
