@@ -3,6 +3,7 @@ package dev.siphash.http;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.http.HttpResponse.BodyHandler;
@@ -10,7 +11,6 @@ import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpResponse.ResponseInfo;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -22,10 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class ReplyHolder implements BodyHandler<Void> {
     private final SignedCall call;
 
-    /** A copy: a piece of one byte can keep a whole network buffer alive, which no limit would count. */
-    private byte[] bytes = Protocol.NO_BODY;
+    /** One array, since a list of one-byte pieces would take far more memory than the limit counts. */
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
 
-    private int length;
     private SignedCall.@Nullable Head head;
     private volatile @Nullable UnverifiedReplyException refusal;
 
@@ -58,23 +57,19 @@ final class ReplyHolder implements BodyHandler<Void> {
         if (refusal != null) {
             throw refusal;
         }
-        byte[] body = length == bytes.length ? bytes : Arrays.copyOf(bytes, length);
+        byte[] body = bytes.toByteArray();
         call.verify(requireNonNull(head), body);
         return body;
     }
 
     private void append(int status, byte[] more) {
         try {
-            call.checkLength(status, (long) length + more.length);
+            call.checkLength(status, (long) bytes.size() + more.length);
         } catch (UnverifiedReplyException e) {
             refusal = requireNonNullElse(refusal, e);
             throw new UncheckedIOException(e); // The JDK then cancels the exchange.
         }
-        if (more.length > bytes.length - length) {
-            bytes = Arrays.copyOf(bytes, Math.max(length + more.length, length + length / 2));
-        }
-        System.arraycopy(more, 0, bytes, length, more.length);
-        length += more.length;
+        bytes.writeBytes(more);
     }
 
     /** Hangs up without waiting for a body, which may never come. */

@@ -256,11 +256,15 @@ public final class SignedRequestFilter implements Filter {
             request.getInputStream().skip(most);
         }
         refuse(response, 413, "The body has more than " + options.maxBody + " bytes. The limit is " + BODY_LIMIT);
+        if (isHttp1) {
+            flushAndDiscardSome(request, response);
+        }
+    }
+
+    private static void flushAndDiscardSome(HttpServletRequest request, HttpServletResponse response) {
         try {
-            if (isHttp1) {
-                response.flushBuffer();
-                request.getInputStream().skip(MAX_DISCARDED);
-            }
+            response.flushBuffer();
+            request.getInputStream().skip(MAX_DISCARDED);
         } catch (IOException expected) {
             // The client has seen it, and stopped.
         }
