@@ -149,12 +149,12 @@ final class HeldReply extends HttpServletResponseWrapper {
         super.flushBuffer();
     }
 
-    private Iterable<String> values(String name) {
+    private List<String> values(String name) {
         if (name.equals(Protocol.CONTENT_TYPE)) {
             String type = getContentType();
             return type == null ? List.of() : List.of(type);
         }
-        return getHeaders(name);
+        return containsHeader(name) ? List.copyOf(getHeaders(name)) : List.of();
     }
 
     private void sendText(int status, String text) throws IOException {

@@ -1,7 +1,9 @@
 package dev.siphash.http;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The headers and the signed texts that docs/formats.md specifies. Both ends use this one copy. */
@@ -20,26 +22,20 @@ final class Protocol {
 
     private Protocol() {}
 
-    /** Gives the values of a header, by its name in lower case, one for each time that it occurs. */
-    interface Headers extends Function<String, Iterable<String>> {}
+    interface Headers {
+        /** The values of a header, by its name in lower case, one for each time that it occurs. */
+        List<String> valuesOf(String name);
+    }
 
     static String target(String method, String path, @Nullable String query, HttpOptions options, Headers headers) {
-        StringBuilder text = new StringBuilder(128).append(method).append(' ').append(path.isEmpty() ? "/" : path);
-        if (query != null && !query.isEmpty()) {
-            text.append('?').append(query);
-        }
-        appendHeader(text, CONTENT_TYPE, headers);
-        return withListedHeaders(text, options, headers);
+        return method + " " + (path.isEmpty() ? "/" : path) + (query == null || query.isEmpty() ? "" : "?" + query)
+                + lines(CONTENT_TYPE, headers) + listedLines(options, headers);
     }
 
     static String status(int code, HttpOptions options, Headers headers) {
-        StringBuilder text = new StringBuilder(64).append(code);
         // Servers and proxies differ on whether they keep the type of a reply that can have no body.
-        if (allowsBody(code)) {
-            appendHeader(text, CONTENT_TYPE, headers);
-        }
-        appendHeader(text, LOCATION, headers);
-        return withListedHeaders(text, options, headers);
+        String type = allowsBody(code) ? lines(CONTENT_TYPE, headers) : "";
+        return code + type + lines(LOCATION, headers) + listedLines(options, headers);
     }
 
     static boolean allowsBody(int status) {
@@ -49,7 +45,7 @@ final class Protocol {
     /** What follows the scheme and its spaces, or null if these are not SipHash credentials. */
     static @Nullable String signatureIn(@Nullable String credentials) {
         return credentials != null && startsWith(credentials, SCHEME + " ")
-                ? credentials.substring(SCHEME.length()).trim()
+                ? credentials.substring(SCHEME.length() + 1).trim()
                 : null;
     }
 
@@ -68,21 +64,29 @@ final class Protocol {
         return text.regionMatches(true, 0, prefixInAnyCase, 0, prefixInAnyCase.length());
     }
 
-    private static String withListedHeaders(StringBuilder text, HttpOptions options, Headers headers) {
+    private static String listedLines(HttpOptions options, Headers headers) {
+        String text = "";
         for (String name : options.signedHeaders) {
-            appendHeader(text, name, headers);
+            text += lines(name, headers);
         }
-        return text.toString();
+        return text;
     }
 
     /** Repeats are not joined: if they were, one value could be split in two, and a server would act on half. */
-    private static void appendHeader(StringBuilder text, String name, Headers headers) {
-        for (String value : headers.apply(name)) {
-            if (!isSignature(name, value)) {
-                text.append('\n').append(name).append(':');
-                text.append(name.equals(CONTENT_TYPE) ? foldCase(value.trim()) : value.trim());
-            }
+    private static String lines(String name, Headers headers) {
+        List<String> values = headers.valuesOf(name);
+        return switch (values.size()) {
+            case 0 -> "";
+            case 1 -> line(name, values.get(0));
+            default -> values.stream().map(value -> line(name, value)).collect(joining());
+        };
+    }
+
+    private static String line(String name, String value) {
+        if (isSignature(name, value)) {
+            return "";
         }
+        return "\n" + name + ":" + (name.equals(CONTENT_TYPE) ? foldCase(value.trim()) : value.trim());
     }
 
     /** Jetty changes the case of common types and charsets. Other parameters keep theirs, as a boundary's matters. */

@@ -12,8 +12,10 @@ import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpHeaders;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
@@ -21,7 +23,6 @@ import java.util.function.BiConsumer;
  * headers and body, once: the client must neither retry nor follow redirects by itself. It is for one thread at a time.
  */
 public final class SignedCall {
-    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final int MAX_REDIRECTS = 5;
 
     private final RequestAuth auth;
@@ -32,9 +33,6 @@ public final class SignedCall {
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Request(String method, URI uri, HttpHeaders headers, byte[] body) {}
-
-    /** What is needed of a reply's status line and headers to verify it. */
-    record Head(int status, String signedText, String proof) {}
 
     private SignedCall(RequestAuth auth, HttpOptions options, Request request, int redirects) {
         this.auth = auth;
@@ -85,22 +83,28 @@ public final class SignedCall {
      * @param sink takes a name and one value
      */
     public void forEachHeader(BiConsumer<String, String> sink) {
-        forEachHeader(sink, false);
+        headers(false).forEach((name, values) -> values.forEach(value -> sink.accept(name, value)));
     }
 
-    void forEachHeader(BiConsumer<String, String> sink, boolean authorizationIsTaken) {
-        boolean isTaken = authorizationIsTaken;
-        for (var header : request.headers.map().entrySet()) {
-            String name = header.getKey();
-            for (String value : header.getValue()) {
-                // A signature here was copied from some other request.
-                if (!Protocol.isSignature(name, value) && !(name.equalsIgnoreCase("Accept-Encoding") && needsProof())) {
-                    isTaken |= name.equalsIgnoreCase(AUTHORIZATION);
-                    sink.accept(name, value);
+    Map<String, List<String>> headers(boolean authorizationIsTaken) {
+        Map<String, List<String>> sent = new HashMap<>(4);
+        // A signature that is here already was copied from some other request.
+        request.headers.map().forEach((name, values) -> {
+            if (name.equalsIgnoreCase(AUTHORIZATION)) {
+                List<String> credentials = values.stream()
+                        .filter(value -> !Protocol.isSignature(name, value))
+                        .toList();
+                if (!credentials.isEmpty()) {
+                    sent.put(AUTHORIZATION, credentials);
                 }
+            } else if (!name.equalsIgnoreCase(SECOND_AUTHORIZATION)
+                    && !(name.equalsIgnoreCase("Accept-Encoding") && needsProof())) {
+                sent.put(name, values);
             }
-        }
-        sink.accept(isTaken ? SECOND_AUTHORIZATION : AUTHORIZATION, Protocol.SCHEME + " " + exchange.header());
+        });
+        boolean isTaken = authorizationIsTaken || sent.containsKey(AUTHORIZATION);
+        sent.put(isTaken ? SECOND_AUTHORIZATION : AUTHORIZATION, List.of(Protocol.SCHEME + " " + exchange.header()));
+        return sent;
     }
 
     /** {@return false if the path is among the {@linkplain HttpOptions#unsignedReplies unsigned replies}} */
@@ -118,10 +122,10 @@ public final class SignedCall {
      * @throws IOException if it cannot be read
      */
     public byte[] readVerified(int status, HttpHeaders headers, InputStream body) throws IOException {
-        Head head = checkHead(status, headers);
+        String proof = proofIn(status, headers);
         byte[] bytes = body.readNBytes(options.maxReply + 1);
         checkLength(status, bytes.length);
-        verify(head, bytes);
+        verify(proof, status, headers, bytes);
         return bytes;
     }
 
@@ -133,7 +137,7 @@ public final class SignedCall {
      * @param headers those of that reply
      */
     public Optional<SignedCall> redirect(int status, HttpHeaders headers) {
-        if (!REDIRECTS.contains(status) || redirects == MAX_REDIRECTS) {
+        if (!isRedirect(status) || redirects == MAX_REDIRECTS) {
             return Optional.empty();
         }
         return headers.firstValue(Protocol.LOCATION)
@@ -141,14 +145,25 @@ public final class SignedCall {
                 .map(uri -> new SignedCall(auth, options, redirected(status, uri), redirects + 1));
     }
 
-    /** Refuses what can be refused before the body is read, which may never end. */
-    Head checkHead(int status, HttpHeaders headers) throws UnverifiedReplyException {
-        String proof = headers.firstValue(PROOF).orElse(null);
-        if (proof == null) {
-            String message = "The reply is unsigned, with status " + status + ". " + likelyCause(status, headers);
-            throw new UnverifiedReplyException(status, message, null);
+    static boolean isRedirect(int status) {
+        return switch (status) {
+            case 301, 302, 303, 307, 308 -> true;
+            default -> false;
+        };
+    }
+
+    /** Refuses an unsigned reply before its body is read, which may never end. */
+    static String proofIn(int status, HttpHeaders headers) throws UnverifiedReplyException {
+        List<String> proofs = headers.allValues(PROOF);
+        if (proofs.isEmpty()) {
+            throw unsigned(status, headers);
         }
-        return new Head(status, Protocol.status(status, options, headers::allValues), proof);
+        return proofs.get(0);
+    }
+
+    static UnverifiedReplyException unsigned(int status, HttpHeaders headers) {
+        String message = "The reply is unsigned, with status " + status + ". " + likelyCause(status, headers);
+        return new UnverifiedReplyException(status, message, null);
     }
 
     void checkLength(int status, long length) throws UnverifiedReplyException {
@@ -159,11 +174,10 @@ public final class SignedCall {
         }
     }
 
-    void verify(Head head, byte[] body) throws UnverifiedReplyException {
+    void verify(String proof, int status, HttpHeaders headers, byte[] body) throws UnverifiedReplyException {
         try {
-            exchange.verifyReply(head.proof, head.signedText, body);
+            exchange.verifyReply(proof, Protocol.status(status, options, headers::allValues), body);
         } catch (RefusedException refusal) {
-            int status = head.status;
             String message = "The reply, with status " + status + ", has a wrong proof. It was changed on the way, as"
                     + " by a proxy that compresses or rewrites it, or the two ends list different signed headers";
             throw new UnverifiedReplyException(status, message, refusal);
@@ -222,17 +236,24 @@ public final class SignedCall {
         return ascii.equals(uri.toString()) ? uri : URI.create(ascii);
     }
 
-    private Iterable<String> asciiValues(String name) {
-        Iterable<String> values = request.headers.allValues(name);
-        for (String value : values) {
-            for (int i = 0; i < value.length(); i++) {
-                char c = value.charAt(i);
-                if ((c < ' ' && c != '\t') || c > '~') {
-                    throw new IllegalArgumentException(
-                            "The signed header " + name + " must be printable ASCII, or clients change it");
-                }
+    private List<String> asciiValues(String name) {
+        List<String> values = request.headers.allValues(name);
+        for (int i = 0; i < values.size(); i++) {
+            if (!isPrintable(values.get(i))) {
+                throw new IllegalArgumentException(
+                        "The signed header " + name + " must be printable ASCII, or clients change it");
             }
         }
         return values;
+    }
+
+    private static boolean isPrintable(String value) {
+        for (int i = 0; i < value.length(); i++) {
+            char c = value.charAt(i);
+            if ((c < ' ' && c != '\t') || c > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -5,12 +5,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Flow;
-import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLSession;
 
 /** A verified reply, with the body that the application's handler made of it. */
@@ -18,21 +13,9 @@ final class VerifiedReply<T> implements HttpResponse<T> {
     private final HttpResponse<Void> head;
     private final T body;
 
-    private VerifiedReply(HttpResponse<Void> head, T body) {
+    VerifiedReply(HttpResponse<Void> head, T body) {
         this.head = head;
         this.body = body;
-    }
-
-    /** Whatever the handler throws goes to the future. */
-    static <T> CompletableFuture<HttpResponse<T>> deliver(
-            HttpResponse<Void> head, byte[] bytes, BodyHandler<T> handler) {
-        return CompletableFuture.completedFuture(new Info(head.statusCode(), head.headers(), head.version()))
-                .thenCompose(info -> {
-                    BodySubscriber<T> subscriber = handler.apply(info);
-                    subscriber.onSubscribe(new Delivery(subscriber, ByteBuffer.wrap(bytes), new AtomicBoolean()));
-                    return subscriber.getBody();
-                })
-                .thenApply(body -> new VerifiedReply<>(head, body));
     }
 
     @Override
@@ -79,26 +62,5 @@ final class VerifiedReply<T> implements HttpResponse<T> {
     @Override
     public String toString() {
         return head.toString();
-    }
-
-    private record Info(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
-
-    /** Gives the whole body on the first request for any of it. */
-    private record Delivery(BodySubscriber<?> subscriber, ByteBuffer body, AtomicBoolean isOver)
-            implements Flow.Subscription {
-        @Override
-        public void request(long count) {
-            if (!isOver.getAndSet(true)) {
-                if (body.hasRemaining()) {
-                    subscriber.onNext(List.of(body));
-                }
-                subscriber.onComplete();
-            }
-        }
-
-        @Override
-        public void cancel() {
-            isOver.set(true);
-        }
     }
 }

@@ -7,7 +7,6 @@ import static dev.siphash.http.network.Relay.UNCHANGED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
@@ -17,12 +16,12 @@ import dev.siphash.http.Container.Running;
 import dev.siphash.http.network.Relay;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.lang.ref.Reference;
-import java.lang.ref.WeakReference;
 import java.net.Authenticator;
 import java.net.CookieManager;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.net.URI;
 import java.net.http.HttpClient;
-import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -30,19 +29,16 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpResponse.BodySubscribers;
-import java.net.http.HttpResponse.ResponseInfo;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -109,6 +105,14 @@ class ClientTest {
     }
 
     @Test
+    void aBodyOfOnePieceOrSeveralArrivesWhole() throws Exception {
+        for (int length : new int[] {0, 1, 16_383, 16_384, 16_385, 49_153}) {
+            String body = "0123456789".repeat(5000).substring(0, length);
+            assertEquals(body, echoed(body, BodyHandlers.ofString()));
+        }
+    }
+
+    @Test
     void aBodyOrAHandlerThatFailsFailsTheCall() {
         var broken = new SubmissionPublisher<ByteBuffer>();
         broken.closeExceptionally(new IOException("no disk"));
@@ -135,36 +139,26 @@ class ClientTest {
     }
 
     @Test
+    void aProxyThatOpensNoTunnelIsAnUnsignedReply() throws Exception {
+        String refusal = "HTTP/1.1 407 No\r\nProxy-Authenticate: Basic realm=x\r\nContent-Length: 0\r\n\r\n";
+        try (Relay proxy = new Relay(server.uri(), UNCHANGED, reply -> refusal)) {
+            var address =
+                    new InetSocketAddress(proxy.uri().getHost(), proxy.uri().getPort());
+            HttpClient http = wrap(HttpClient.newBuilder().proxy(ProxySelector.of(address)))
+                    .http();
+            HttpRequest request = HttpRequest.newBuilder(
+                            URI.create("https://" + server.uri().getAuthority()))
+                    .build();
+            assertUnverified(407, "unsigned", () -> http.send(request, BodyHandlers.ofString()));
+            assertHas("unsigned", failureOf(http.sendAsync(request, BodyHandlers.ofString())));
+        }
+    }
+
+    @Test
     void aLongReplyIsRefusedByTheNameOfTheSetting() throws Exception {
         Caller modest = new Caller(server.uri(), Caller.OPTIONS.maxReply(50_000));
         assertEquals(50_000, modest.get("/size?50000").body().length());
         assertUnverified(200, "HttpOptions.maxReply", () -> modest.get("/size?50001"));
-    }
-
-    @Test
-    void aShortPieceOfAReplyDoesNotKeepItsNetworkBuffer() throws Exception {
-        HttpRequest request = caller.request("/a").build();
-        SignedCall call = SignedCall.sign(
-                RequestAuth.of(Caller.RING), Caller.OPTIONS, "GET", request.uri(), request.headers(), new byte[0]);
-        record Head(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
-        HttpHeaders signed = HttpHeaders.of(Map.of("Reply-Proof", List.of("any")), (name, value) -> true);
-        var holder = new ReplyHolder(call).apply(new Head(200, signed, HttpClient.Version.HTTP_1_1));
-        holder.onSubscribe(new Flow.Subscription() {
-            @Override
-            public void request(long count) {}
-
-            @Override
-            public void cancel() {
-                fail("refused");
-            }
-        });
-        byte[] network = new byte[16_384];
-        var kept = new WeakReference<>(network);
-        holder.onNext(List.of(ByteBuffer.wrap(network, 0, 1)));
-        network = null;
-        System.gc();
-        assertNull(kept.get());
-        Reference.reachabilityFence(holder);
     }
 
     @Test
@@ -304,5 +298,10 @@ class ClientTest {
         var request =
                 caller.request("/a").headers("Authorization", "SipHash old", "SipHash-Authorization", "SipHash old");
         assertReply(200, "GET /a", caller.send(request));
+
+        HttpResponse<String> reply =
+                caller.send(caller.request("/a").headers("authorization", "SipHash old", "authorization", "Bearer b"));
+        assertReply(200, "GET /a", reply);
+        assertEquals(List.of("Bearer b"), reply.request().headers().allValues("Authorization"));
     }
 }
