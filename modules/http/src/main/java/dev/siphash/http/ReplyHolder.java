@@ -1,11 +1,8 @@
 package dev.siphash.http;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.http.HttpResponse;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
@@ -18,41 +15,34 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
-/** Takes in the reply to one call, and shows it to the application's handler only once it is verified. */
-final class ReplyHolder<T> implements BodyHandler<Void> {
+/** Takes in the reply to one call, and gives its body up only once it is verified. */
+final class ReplyHolder implements BodyHandler<Void> {
     private final SignedCall call;
-    private final BodyHandler<T> handler;
     private final Pieces pieces = new Pieces();
 
-    private @Nullable ResponseInfo head;
-    private @Nullable String proof;
-    private @Nullable CompletableFuture<T> delivered;
+    /** Only while it is all that has come. */
+    private byte @Nullable [] verified;
+
     private volatile @Nullable UnverifiedReplyException refusal;
 
-    ReplyHolder(SignedCall call, BodyHandler<T> handler) {
+    ReplyHolder(SignedCall call) {
         this.call = call;
-        this.handler = handler;
     }
 
     @Override
-    public BodySubscriber<Void> apply(ResponseInfo info) {
-        head = info;
-        List<String> declaredLength = info.headers().allValues("content-length");
-        try {
-            proof = SignedCall.proofIn(info.statusCode(), info.headers());
-        } catch (UnverifiedReplyException e) {
-            refusal = e;
-            // Hanging up may cost other calls their connection, so a body that has an end is read, within the limit.
-            if (declaredLength.isEmpty()) {
-                return new Refusing(e);
-            }
+    public BodySubscriber<Void> apply(ResponseInfo head) {
+        List<String> declaredLength = head.headers().allValues("content-length");
+        // Hanging up may cost other calls their connection, so a body that has an end is read, within the limit.
+        if (declaredLength.isEmpty() && !SignedCall.isSigned(head.headers())) {
+            refusal = SignedCall.unsigned(head.statusCode(), head.headers());
+            return new Refusing(refusal);
         }
         // For any subscriber but its own the JDK wakes another thread, which costs more than all the hashing.
         return BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(more -> {
-            append(info.statusCode(), more);
-            boolean isWhole = declaredLength.contains(Integer.toString(pieces.length()));
-            if (isWhole && !SignedCall.isRedirect(info.statusCode())) {
-                deliverEarly();
+            append(head, more);
+            // As text, which cannot be malformed. A length that is written oddly only makes the check come later.
+            if (declaredLength.contains(Integer.toString(pieces.length()))) {
+                verifyEarly(head);
             }
         }));
     }
@@ -62,69 +52,34 @@ final class ReplyHolder<T> implements BodyHandler<Void> {
         return Optional.ofNullable(refusal);
     }
 
-    /** The JDK asks no handler about a proxy's refusal to open a tunnel. */
-    void requireTaken(HttpResponse<Void> reply) throws UnverifiedReplyException {
-        if (head == null) {
-            throw SignedCall.unsigned(reply.statusCode(), reply.headers());
+    /** For when the whole reply has come. The JDK asks no handler about a proxy's refusal to open a tunnel. */
+    byte[] verify(int status, HttpHeaders headers) throws UnverifiedReplyException {
+        if (refusal != null) {
+            throw refusal;
         }
-    }
-
-    /** The call that the reply redirects to, if any. For when the whole reply has come. */
-    Optional<SignedCall> redirect() throws UnverifiedReplyException {
-        ResponseInfo info = requireNonNull(head);
-        if (!SignedCall.isRedirect(info.statusCode())) {
-            return Optional.empty();
-        }
-        verify(info);
-        return call.redirect(info.statusCode(), info.headers());
-    }
-
-    /** What the handler makes of the reply, which it sees only once. For when the whole reply has come. */
-    CompletableFuture<T> deliver() throws UnverifiedReplyException {
-        if (delivered == null) {
-            ResponseInfo info = requireNonNull(head);
-            delivered = handOver(info, verify(info));
-        }
-        return delivered;
+        return verified != null ? verified : call.verify(status, headers, pieces.whole());
     }
 
     /**
      * Freeing the connection wakes the JDK's selector thread. Work that is left until after that lets it fall asleep
      * before the next call, and waking it again costs several times as much as the work.
      */
-    private void deliverEarly() {
+    private void verifyEarly(ResponseInfo head) {
         try {
-            delivered = deliver();
+            verified = verify(head.statusCode(), head.headers());
         } catch (UnverifiedReplyException e) {
             refusal = e;
         }
     }
 
-    private byte[] verify(ResponseInfo info) throws UnverifiedReplyException {
-        if (refusal != null) {
-            throw refusal;
-        }
-        byte[] body = pieces.whole();
-        call.verify(requireNonNull(proof), info.statusCode(), info.headers(), body);
-        return body;
-    }
-
-    private CompletableFuture<T> handOver(ResponseInfo info, byte[] body) {
+    private void append(ResponseInfo head, byte[] more) {
+        verified = null;
         try {
-            BodySubscriber<T> subscriber = handler.apply(info);
-            OneItem.offer(subscriber, body.length == 0 ? null : List.of(ByteBuffer.wrap(body)));
-            return subscriber.getBody().toCompletableFuture();
-        } catch (RuntimeException e) {
-            return CompletableFuture.failedFuture(e);
-        }
-    }
-
-    private void append(int status, byte[] more) {
-        try {
-            call.checkLength(status, (long) pieces.length() + more.length);
+            call.checkLength(head.statusCode(), (long) pieces.length() + more.length);
         } catch (UnverifiedReplyException e) {
-            refusal = requireNonNullElse(refusal, e);
-            throw new UncheckedIOException(e); // The JDK then cancels the exchange.
+            boolean isSigned = SignedCall.isSigned(head.headers());
+            refusal = isSigned ? e : SignedCall.unsigned(head.statusCode(), head.headers());
+            throw new UncheckedIOException(refusal); // The JDK then cancels the exchange.
         }
         pieces.add(more);
     }

@@ -12,10 +12,11 @@ import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpHeaders;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
@@ -23,6 +24,7 @@ import java.util.function.BiConsumer;
  * headers and body, once: the client must neither retry nor follow redirects by itself. It is for one thread at a time.
  */
 public final class SignedCall {
+    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final int MAX_REDIRECTS = 5;
 
     private final RequestAuth auth;
@@ -87,7 +89,7 @@ public final class SignedCall {
     }
 
     Map<String, List<String>> headers(boolean authorizationIsTaken) {
-        Map<String, List<String>> sent = new HashMap<>(4);
+        Map<String, List<String>> sent = new LinkedHashMap<>(4);
         // A signature that is here already was copied from some other request.
         request.headers.map().forEach((name, values) -> {
             if (name.equalsIgnoreCase(AUTHORIZATION)) {
@@ -122,11 +124,13 @@ public final class SignedCall {
      * @throws IOException if it cannot be read
      */
     public byte[] readVerified(int status, HttpHeaders headers, InputStream body) throws IOException {
-        String proof = proofIn(status, headers);
+        // An unsigned body may never end.
+        if (!isSigned(headers)) {
+            throw unsigned(status, headers);
+        }
         byte[] bytes = body.readNBytes(options.maxReply + 1);
         checkLength(status, bytes.length);
-        verify(proof, status, headers, bytes);
-        return bytes;
+        return verify(status, headers, bytes);
     }
 
     /**
@@ -137,7 +141,7 @@ public final class SignedCall {
      * @param headers those of that reply
      */
     public Optional<SignedCall> redirect(int status, HttpHeaders headers) {
-        if (!isRedirect(status) || redirects == MAX_REDIRECTS) {
+        if (!REDIRECTS.contains(status) || redirects == MAX_REDIRECTS) {
             return Optional.empty();
         }
         return headers.firstValue(Protocol.LOCATION)
@@ -145,20 +149,8 @@ public final class SignedCall {
                 .map(uri -> new SignedCall(auth, options, redirected(status, uri), redirects + 1));
     }
 
-    static boolean isRedirect(int status) {
-        return switch (status) {
-            case 301, 302, 303, 307, 308 -> true;
-            default -> false;
-        };
-    }
-
-    /** Refuses an unsigned reply before its body is read, which may never end. */
-    static String proofIn(int status, HttpHeaders headers) throws UnverifiedReplyException {
-        List<String> proofs = headers.allValues(PROOF);
-        if (proofs.isEmpty()) {
-            throw unsigned(status, headers);
-        }
-        return proofs.get(0);
+    static boolean isSigned(HttpHeaders reply) {
+        return reply.firstValue(PROOF).isPresent();
     }
 
     static UnverifiedReplyException unsigned(int status, HttpHeaders headers) {
@@ -174,9 +166,14 @@ public final class SignedCall {
         }
     }
 
-    void verify(String proof, int status, HttpHeaders headers, byte[] body) throws UnverifiedReplyException {
+    byte[] verify(int status, HttpHeaders headers, byte[] body) throws UnverifiedReplyException {
+        List<String> proofs = headers.allValues(PROOF);
+        if (proofs.isEmpty()) {
+            throw unsigned(status, headers);
+        }
         try {
-            exchange.verifyReply(proof, Protocol.status(status, options, headers::allValues), body);
+            exchange.verifyReply(proofs.get(0), Protocol.status(status, options, headers::allValues), body);
+            return body;
         } catch (RefusedException refusal) {
             String message = "The reply, with status " + status + ", has a wrong proof. It was changed on the way, as"
                     + " by a proxy that compresses or rewrites it, or the two ends list different signed headers";

@@ -83,17 +83,17 @@ public final class SignedHttpClient extends HttpClient {
         requireNonNull(handler, "handler");
         SignedCall call = sign(request, await(WholeBody.of(request), "The request's body could not be read"));
         while (call.needsProof()) {
-            ReplyHolder<T> holder = new ReplyHolder<>(call, handler);
+            ReplyHolder holder = new ReplyHolder(call);
             HttpResponse<Void> head;
             try {
                 head = transport.send(asSent(request, call), holder);
             } catch (IOException e) {
                 throw holder.refusal().orElse(e);
             }
-            holder.requireTaken(head);
-            Optional<SignedCall> next = redirect(holder);
+            byte[] body = holder.verify(head.statusCode(), head.headers());
+            Optional<SignedCall> next = redirect(call, head);
             if (next.isEmpty()) {
-                return new VerifiedReply<>(head, await(holder.deliver(), "The reply's handler failed"));
+                return await(VerifiedReply.deliver(head, body, handler), "The reply's handler failed");
             }
             call = next.get();
         }
@@ -121,18 +121,17 @@ public final class SignedHttpClient extends HttpClient {
         if (!call.needsProof()) {
             return transport.sendAsync(asSent(request, call), handler);
         }
-        ReplyHolder<T> holder = new ReplyHolder<>(call, handler);
+        ReplyHolder holder = new ReplyHolder(call);
         return transport
                 .sendAsync(asSent(request, call), holder)
                 .exceptionallyCompose(e -> CompletableFuture.failedFuture(
                         holder.refusal().map(Throwable.class::cast).orElse(e)))
                 .thenCompose(head -> {
                     try {
-                        holder.requireTaken(head);
-                        Optional<SignedCall> next = redirect(holder);
-                        return next.isEmpty()
-                                ? holder.deliver().thenApply(body -> new VerifiedReply<>(head, body))
-                                : attempt(request, next.get(), handler);
+                        byte[] body = holder.verify(head.statusCode(), head.headers());
+                        return redirect(call, head)
+                                .map(next -> attempt(request, next, handler))
+                                .orElseGet(() -> VerifiedReply.deliver(head, body, handler));
                     } catch (UnverifiedReplyException e) {
                         return CompletableFuture.failedFuture(e);
                     }
@@ -151,8 +150,8 @@ public final class SignedHttpClient extends HttpClient {
         return SignedCall.sign(auth, options, request.method(), request.uri(), request.headers(), body);
     }
 
-    private Optional<SignedCall> redirect(ReplyHolder<?> holder) throws UnverifiedReplyException {
-        return redirects == Redirect.NEVER ? Optional.empty() : holder.redirect();
+    private Optional<SignedCall> redirect(SignedCall call, HttpResponse<Void> head) {
+        return redirects == Redirect.NEVER ? Optional.empty() : call.redirect(head.statusCode(), head.headers());
     }
 
     private HttpRequest asSent(HttpRequest original, SignedCall call) {

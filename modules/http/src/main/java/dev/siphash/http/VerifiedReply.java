@@ -5,7 +5,10 @@ import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLSession;
 
 /** A verified reply, with the body that the application's handler made of it. */
@@ -13,9 +16,21 @@ final class VerifiedReply<T> implements HttpResponse<T> {
     private final HttpResponse<Void> head;
     private final T body;
 
-    VerifiedReply(HttpResponse<Void> head, T body) {
+    private VerifiedReply(HttpResponse<Void> head, T body) {
         this.head = head;
         this.body = body;
+    }
+
+    /** The handler's exception goes to the future. */
+    static <T> CompletableFuture<HttpResponse<T>> deliver(
+            HttpResponse<Void> head, byte[] bytes, BodyHandler<T> handler) {
+        try {
+            BodySubscriber<T> subscriber = handler.apply(new Info(head.statusCode(), head.headers(), head.version()));
+            OneItem.offer(subscriber, bytes.length == 0 ? null : List.of(ByteBuffer.wrap(bytes)));
+            return subscriber.getBody().toCompletableFuture().thenApply(body -> new VerifiedReply<>(head, body));
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     @Override
@@ -63,4 +78,6 @@ final class VerifiedReply<T> implements HttpResponse<T> {
     public String toString() {
         return head.toString();
     }
+
+    private record Info(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
 }

@@ -155,6 +155,19 @@ class ClientTest {
     }
 
     @Test
+    void aHandlerRunsOnTheThreadThatSendsAndSoMayBlock() throws Exception {
+        assertEquals(Thread.currentThread(), echoed("tea", head -> BodySubscribers.replacing(Thread.currentThread())));
+    }
+
+    @Test
+    void aLongReplyThatIsUnsignedIsCalledUnsigned() throws Exception {
+        String page = "HTTP/1.1 502 Bad\r\nContent-Length: 11\r\n\r\nBad gateway";
+        try (Relay relay = new Relay(server.uri(), UNCHANGED, reply -> page)) {
+            assertUnverified(502, "unsigned", () -> new Caller(relay.uri(), Caller.OPTIONS.maxReply(10)).get("/a"));
+        }
+    }
+
+    @Test
     void aLongReplyIsRefusedByTheNameOfTheSetting() throws Exception {
         Caller modest = new Caller(server.uri(), Caller.OPTIONS.maxReply(50_000));
         assertEquals(50_000, modest.get("/size?50000").body().length());

@@ -1,5 +1,6 @@
 package dev.siphash.http;
 
+import static dev.siphash.http.Caller.assertHas;
 import static dev.siphash.http.Caller.assertUnverified;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -15,26 +16,24 @@ import java.lang.ref.WeakReference;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.ResponseInfo;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Flow;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replies in pieces that a test cannot ask of a network, and with lengths that only HTTP/2 lets differ. */
 class ReplyHolderTest {
     private final RequestAuth auth = RequestAuth.of(Caller.RING, ReplayStore.inMemory());
     private final SignedCall call = SignedCall.sign(
             auth, HttpOptions.DEFAULTS, "GET", URI.create("http://shop/a"), headers(Map.of()), new byte[0]);
-    private final List<Integer> shown = new ArrayList<>();
-    private final ReplyHolder<String> holder = new ReplyHolder<>(call, head -> {
-        shown.add(head.statusCode());
-        return BodyHandlers.ofString().apply(head);
-    });
+    private final ReplyHolder holder = new ReplyHolder(call);
+    private HttpHeaders headers;
 
     private record Head(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
 
@@ -43,13 +42,12 @@ class ReplyHolderTest {
     }
 
     /** Starts a reply whose proof is for the body "tea". */
-    private BodySubscriber<Void> start(int status, String... declaredLength) throws RefusedException {
+    private BodySubscriber<Void> start(String... declaredLength) throws RefusedException {
         String signature = call.headers(false).get("Authorization").get(0).substring("SipHash ".length());
         Exchange served = auth.verify(signature, "GET /a", new byte[0]);
-        String proof = served.signReply(status + "\nlocation:/b", "tea".getBytes(UTF_8));
-        HttpHeaders headers = headers(Map.of(
-                "Reply-Proof", List.of(proof), "Location", List.of("/b"), "Content-Length", List.of(declaredLength)));
-        BodySubscriber<Void> network = holder.apply(new Head(status, headers, HttpClient.Version.HTTP_2));
+        String proof = served.signReply("200", "tea".getBytes(UTF_8));
+        headers = headers(Map.of("Reply-Proof", List.of(proof), "Content-Length", List.of(declaredLength)));
+        BodySubscriber<Void> network = holder.apply(new Head(200, headers, HttpClient.Version.HTTP_2));
         network.onSubscribe(new Flow.Subscription() {
             @Override
             public void request(long count) {}
@@ -68,54 +66,36 @@ class ReplyHolderTest {
         }
     }
 
-    @Test
-    void aReplyIsShownOnceAsSoonAsItsLastByteComes() throws Exception {
-        BodySubscriber<Void> network = start(200, "3");
-        give(network, "", "t", "", "e");
-        assertEquals(List.of(), shown);
-        give(network, "a");
-        assertEquals(List.of(200), shown);
-        assertEquals("tea", holder.deliver().join());
-        assertEquals(List.of(200), shown);
+    private String verified() throws UnverifiedReplyException {
+        return new String(holder.verify(200, headers), UTF_8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"3", "003", "4", "three"})
+    void piecesAreJoinedWhateverLengthIsDeclared(String length) throws Exception {
+        give(start(length), "", "t", "", "e", "a", "");
+        assertEquals("tea", verified());
     }
 
     @Test
-    void aReplyOfNoDeclaredLengthWaitsForItsEnd() throws Exception {
-        give(start(200), "te", "a");
-        assertEquals(List.of(), shown);
-        assertEquals("tea", holder.deliver().join());
+    void aReplyIsJudgedAsSoonAsItsLastByteComes() throws Exception {
+        BodySubscriber<Void> network = start("3");
+        give(network, "tw");
+        assertEquals(Optional.empty(), holder.refusal());
+        give(network, "o");
+        assertHas("wrong proof", holder.refusal());
+        assertUnverified(200, "wrong proof", this::verified);
     }
 
     @Test
-    void whatFollowsAGenuineBodyIsNeverShown() throws Exception {
-        give(start(200, "3"), "tea", "pot");
-        assertEquals("tea", holder.deliver().join());
-    }
-
-    @Test
-    void aLengthThatCutsTheBodyShortIsRefused() throws Exception {
-        give(start(200, "2"), "te", "a");
-        assertUnverified(200, "wrong proof", holder::deliver);
-        assertEquals(List.of(), shown);
-    }
-
-    @Test
-    void aRedirectIsNotShownBeforeItCanBeFollowed() throws Exception {
-        give(start(307, "3"), "tea");
-        assertEquals(
-                URI.create("http://shop/b"), holder.redirect().orElseThrow().uri());
-        assertEquals(List.of(), shown);
-    }
-
-    @Test
-    void aChangedRedirectIsNotFollowed() throws Exception {
-        give(start(307, "3"), "two");
-        assertUnverified(307, "wrong proof", holder::redirect);
+    void aGenuineBodyWithMoreAfterItIsRefused() throws Exception {
+        give(start("3"), "tea", "pot");
+        assertUnverified(200, "wrong proof", this::verified);
     }
 
     @Test
     void aShortPieceDoesNotKeepItsNetworkBuffer() throws Exception {
-        BodySubscriber<Void> network = start(200);
+        BodySubscriber<Void> network = start();
         byte[] buffer = new byte[16_384];
         var kept = new WeakReference<>(buffer);
         network.onNext(List.of(ByteBuffer.wrap(buffer, 0, 1)));
