@@ -40,7 +40,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Warmup(iterations = 16, time = 1) // The client and the server are a great deal of code for C2.
-@Measurement(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 5, time = 1)
 @Fork(
         value = 1,
         jvmArgsAppend = {"-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch"})
@@ -55,13 +55,6 @@ public class HttpBenchmark {
 
     @Param
     public Contender contender;
-
-    /**
-     * The caller's own work before each call, which is part of the time. With none, a call can reach the JDK's selector
-     * thread before that has gone to sleep after the last one, and so save waking it.
-     */
-    @Param({"0", "10"})
-    public int workMicros;
 
     private Path folder;
     private Tomcat tomcat;
@@ -107,9 +100,6 @@ public class HttpBenchmark {
 
     @Benchmark
     public byte[] call() throws IOException, InterruptedException {
-        for (long end = System.nanoTime() + 1000L * workMicros; System.nanoTime() - end < 0; ) {
-            Thread.onSpinWait();
-        }
         return client.send(request, BodyHandlers.ofByteArray()).body();
     }
 
