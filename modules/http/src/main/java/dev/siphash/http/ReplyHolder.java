@@ -38,13 +38,17 @@ final class ReplyHolder implements BodyHandler<Void> {
             return new Refusing(refusal);
         }
         // For any subscriber but its own the JDK wakes another thread, which costs more than all the hashing.
-        return BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(more -> {
-            append(head, more);
-            // As text, which cannot be malformed. A length that is written oddly only makes the check come later.
-            if (declaredLength.contains(Integer.toString(pieces.length()))) {
-                verifyEarly(head);
+        return BodySubscribers.ofByteArrayConsumer(piece -> {
+            byte[] more = piece.orElse(Protocol.NO_BODY);
+            // Empty pieces escape the limit, so they must not cause another pass over the body.
+            if (more.length > 0) {
+                append(head, more);
+                // As text, which cannot be malformed. A length that is written oddly only makes the check come later.
+                if (declaredLength.contains(Integer.toString(pieces.length()))) {
+                    verifyEarly(head);
+                }
             }
-        }));
+        });
     }
 
     /** Why the reply was cut short. The JDK would wrap this, or report the cancellation in its place. */

@@ -5,6 +5,7 @@ import static dev.siphash.http.Caller.assertUnverified;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.siphash.auth.Exchange;
@@ -85,6 +86,15 @@ class ReplyHolderTest {
         give(network, "o");
         assertHas("wrong proof", holder.refusal());
         assertUnverified(200, "wrong proof", this::verified);
+    }
+
+    @Test
+    void anEmptyPieceDoesNotHaveTheBodyJoinedAndVerifiedAgain() throws Exception {
+        BodySubscriber<Void> network = start("3");
+        give(network, "te", "a");
+        byte[] body = holder.verify(200, headers);
+        give(network, "");
+        assertSame(body, holder.verify(200, headers));
     }
 
     @Test
