@@ -312,6 +312,19 @@
   </build>
 
   <profiles>
+    <!-- Or coverage would be judged by what an earlier run, perhaps of a few tests, has left behind. -->
+    <profile>
+      <id>no-tests</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <jacoco.skip>true</jacoco.skip>
+      </properties>
+    </profile>
     <!-- This POM is one folder nearer to the top than the modules that inherit from it. -->
     <profile>
       <id>parent</id>
