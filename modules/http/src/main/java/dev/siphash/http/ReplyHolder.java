@@ -1,5 +1,7 @@
 package dev.siphash.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.http.HttpHeaders;
@@ -32,17 +34,21 @@ final class ReplyHolder implements BodyHandler<Void> {
     @Override
     public BodySubscriber<Void> apply(ResponseInfo head) {
         List<String> declaredLength = head.headers().allValues("content-length");
-        // Hanging up may cost other calls their connection, so a body that has an end is read, within the limit.
-        if (declaredLength.isEmpty() && !SignedCall.isSigned(head.headers())) {
-            refusal = SignedCall.unsigned(head.statusCode(), head.headers());
-            return new Refusing(refusal);
+        try {
+            SignedCall.requireProof(head.statusCode(), head.headers());
+        } catch (UnverifiedReplyException e) {
+            refusal = e;
+            // Hanging up may cost other calls their connection, so a body that has an end is read, within the limit.
+            if (declaredLength.isEmpty()) {
+                return new Refusing(e);
+            }
         }
         // For any subscriber but its own the JDK wakes another thread, which costs more than all the hashing.
         return BodySubscribers.ofByteArrayConsumer(piece -> {
             byte[] more = piece.orElse(Protocol.NO_BODY);
             // Empty pieces escape the limit, so they must not cause another pass over the body.
             if (more.length > 0) {
-                append(head, more);
+                append(head.statusCode(), more);
                 // As text, which cannot be malformed. A length that is written oddly only makes the check come later.
                 if (declaredLength.contains(Integer.toString(pieces.length()))) {
                     verifyEarly(head);
@@ -76,14 +82,13 @@ final class ReplyHolder implements BodyHandler<Void> {
         }
     }
 
-    private void append(ResponseInfo head, byte[] more) {
+    private void append(int status, byte[] more) {
         verified = null;
         try {
-            call.checkLength(head.statusCode(), (long) pieces.length() + more.length);
+            call.checkLength(status, (long) pieces.length() + more.length);
         } catch (UnverifiedReplyException e) {
-            boolean isSigned = SignedCall.isSigned(head.headers());
-            refusal = isSigned ? e : SignedCall.unsigned(head.statusCode(), head.headers());
-            throw new UncheckedIOException(refusal); // The JDK then cancels the exchange.
+            refusal = requireNonNullElse(refusal, e);
+            throw new UncheckedIOException(e); // The JDK then cancels the exchange.
         }
         pieces.add(more);
     }

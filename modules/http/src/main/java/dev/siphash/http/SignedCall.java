@@ -124,10 +124,7 @@ public final class SignedCall {
      * @throws IOException if it cannot be read
      */
     public byte[] readVerified(int status, HttpHeaders headers, InputStream body) throws IOException {
-        // An unsigned body may never end.
-        if (!isSigned(headers)) {
-            throw unsigned(status, headers);
-        }
+        requireProof(status, headers); // First, since an unsigned body may never end.
         byte[] bytes = body.readNBytes(options.maxReply + 1);
         checkLength(status, bytes.length);
         return verify(status, headers, bytes);
@@ -149,13 +146,13 @@ public final class SignedCall {
                 .map(uri -> new SignedCall(auth, options, redirected(status, uri), redirects + 1));
     }
 
-    static boolean isSigned(HttpHeaders reply) {
-        return reply.firstValue(PROOF).isPresent();
-    }
-
-    static UnverifiedReplyException unsigned(int status, HttpHeaders headers) {
-        String message = "The reply is unsigned, with status " + status + ". " + likelyCause(status, headers);
-        return new UnverifiedReplyException(status, message, null);
+    static String requireProof(int status, HttpHeaders headers) throws UnverifiedReplyException {
+        List<String> proofs = headers.allValues(PROOF);
+        if (proofs.isEmpty()) {
+            String message = "The reply is unsigned, with status " + status + ". " + likelyCause(status, headers);
+            throw new UnverifiedReplyException(status, message, null);
+        }
+        return proofs.get(0);
     }
 
     void checkLength(int status, long length) throws UnverifiedReplyException {
@@ -167,12 +164,9 @@ public final class SignedCall {
     }
 
     byte[] verify(int status, HttpHeaders headers, byte[] body) throws UnverifiedReplyException {
-        List<String> proofs = headers.allValues(PROOF);
-        if (proofs.isEmpty()) {
-            throw unsigned(status, headers);
-        }
+        String proof = requireProof(status, headers);
         try {
-            exchange.verifyReply(proofs.get(0), Protocol.status(status, options, headers::allValues), body);
+            exchange.verifyReply(proof, Protocol.status(status, options, headers::allValues), body);
             return body;
         } catch (RefusedException refusal) {
             String message = "The reply, with status " + status + ", has a wrong proof. It was changed on the way, as"
@@ -235,8 +229,8 @@ public final class SignedCall {
 
     private List<String> asciiValues(String name) {
         List<String> values = request.headers.allValues(name);
-        for (int i = 0; i < values.size(); i++) {
-            if (!isPrintable(values.get(i))) {
+        for (String value : values) {
+            if (!isPrintable(value)) {
                 throw new IllegalArgumentException(
                         "The signed header " + name + " must be printable ASCII, or clients change it");
             }

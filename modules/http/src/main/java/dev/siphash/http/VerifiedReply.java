@@ -21,16 +21,16 @@ final class VerifiedReply<T> implements HttpResponse<T> {
         this.body = body;
     }
 
-    /** The handler's exception goes to the future. */
+    /** Whatever the handler throws goes to the future. */
     static <T> CompletableFuture<HttpResponse<T>> deliver(
             HttpResponse<Void> head, byte[] bytes, BodyHandler<T> handler) {
-        try {
-            BodySubscriber<T> subscriber = handler.apply(new Info(head.statusCode(), head.headers(), head.version()));
-            OneItem.offer(subscriber, bytes.length == 0 ? null : List.of(ByteBuffer.wrap(bytes)));
-            return subscriber.getBody().toCompletableFuture().thenApply(body -> new VerifiedReply<>(head, body));
-        } catch (RuntimeException e) {
-            return CompletableFuture.failedFuture(e);
-        }
+        return CompletableFuture.completedFuture(new Info(head.statusCode(), head.headers(), head.version()))
+                .thenCompose(info -> {
+                    BodySubscriber<T> subscriber = handler.apply(info);
+                    OneItem.offer(subscriber, bytes.length == 0 ? null : List.of(ByteBuffer.wrap(bytes)));
+                    return subscriber.getBody();
+                })
+                .thenApply(body -> new VerifiedReply<>(head, body));
     }
 
     @Override
